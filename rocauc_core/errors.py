@@ -1,0 +1,29 @@
+"""The one error that users are meant to read."""
+
+from collections.abc import Iterable
+from typing import Literal
+
+from rocauc_core.i18n import _
+
+Choice = Literal["encoding", "header", "sheet", "decimal", "label", "score", "positive", "classes", "id"]
+
+
+class InputError(ValueError):
+    """Input that is refused. `choice` names the setting that would settle it, if there is one."""
+
+    def __init__(self, message: str, choice: Choice | None = None) -> None:
+        super().__init__(message)
+        self.choice = choice
+        self.sheets: tuple[str, ...] = ()  # of the workbook that it is about, so that another can be chosen
+
+
+def quoted(text: str) -> str:
+    """A user's text, cut to fit in a message and stripped of terminal control codes."""
+    shown = "".join(character if character.isprintable() else " " for character in text[:80])
+    return f"“{shown}…”" if len(text) > 80 else f"“{shown}”"
+
+
+def listed(items: Iterable[str], most: int = 15) -> str:
+    every = list(items)
+    shown = ", ".join(every[:most])
+    return _("{items} and {count} more", items=shown, count=len(every) - most) if len(every) > most else shown

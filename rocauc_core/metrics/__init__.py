@@ -1,0 +1,1 @@
+"""Arrays in, frozen dataclasses out. A number that is undefined is NaN."""

@@ -1,0 +1,68 @@
+"""Summaries of the whole ROC curve."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from rocauc_core.metrics.ranking import Curve, Ranking
+from rocauc_core.predictions import Floats
+
+
+@dataclass(frozen=True)
+class PartialAuc:
+    max_fpr: float
+    raw: float
+    standardized: float
+
+
+def dot(a: Floats, b: Floats) -> float:
+    # Not `a @ b`: BLAS starts threads of its own, which fight with ours.
+    return float(np.einsum("i,i", a, b))
+
+
+def auc(ranking: Curve) -> float:
+    """The chance that a positive outranks a negative, a tie counting half (Hanley and McNeil 1982)."""
+    pairs = 2 * ranking.positives * ranking.negatives
+    lost = dot(ranking.rises, ranking.fp_before) + dot(ranking.rises, ranking.fp[1:])
+    return min(max((pairs - lost) / pairs, 0.0), 1.0)
+
+
+def gini(ranking: Curve) -> float:
+    return 2 * auc(ranking) - 1
+
+
+def ks(ranking: Curve) -> float:
+    """The widest gap between the true and false positive rates, on either side of the diagonal."""
+    slope = ranking.positives / ranking.negatives
+    above = (ranking.tp - slope * ranking.fp).max()
+    below = (slope * ranking.fp_before - ranking.tp[:-1]).max()
+    return float(max(above, below)) / ranking.positives
+
+
+def partial_auc(ranking: Curve, max_fpr: float) -> PartialAuc:
+    """The area up to `max_fpr`, raw and rescaled so that chance is 0.5 and perfect is 1 (McClish 1989)."""
+    limit = max_fpr * ranking.negatives
+    whole = int(np.searchsorted(ranking.fp[1:], limit, side="right"))
+    area = dot(ranking.rises[:whole], limit - (ranking.fp_before[:whole] + ranking.fp[1 : whole + 1]) / 2)
+    if whole < len(ranking.rises) and (start := ranking.fp_before[whole]) < limit:
+        area += ranking.rises[whole] * (limit - start) ** 2 / (ranking.fp[whole + 1] - start) / 2
+    raw = float(area) / (ranking.positives * ranking.negatives)
+    chance = max_fpr**2 / 2
+    return PartialAuc(max_fpr, raw, (1 + (raw - chance) / (max_fpr - chance)) / 2)
+
+
+def average_precision(ranking: Curve) -> float:
+    """Precision at each step, weighted by the recall that the step adds. No interpolation."""
+    first = int(np.searchsorted(ranking.tp, 0, side="right"))  # a resampled curve can start with empty steps
+    precision = ranking.tp[first:] / ranking.flagged[first:]
+    return ranking.scale[0] * dot(ranking.rises[first - 1 :], precision) / ranking.positives
+
+
+def binning_error(ranking: Ranking, wide_bins: Floats) -> float:
+    """The most that the AUC can be off when the scores `wide_bins` each stand for a range.
+
+    Pairs inside such a bin count half, and in truth count between nothing and one.
+    """
+    inside = np.isin(ranking.score(ranking.positive.keys), wide_bins)
+    tied = ranking.rises * (ranking.fp[1:] - ranking.fp_before)
+    return float(tied[inside].sum()) / (2 * ranking.positives * ranking.negatives)

@@ -1,0 +1,160 @@
+"""A seeded, stratified bootstrap that resamples counts over the ranking and never sorts again."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+
+from rocauc_core.metrics.area import auc, average_precision, partial_auc
+from rocauc_core.metrics.arrays import both, ratio, running_total
+from rocauc_core.metrics.cutoffs import Rule, best_steps, step_thresholds
+from rocauc_core.metrics.proportions import Interval
+from rocauc_core.metrics.ranking import ClassScores, Curve, Ranking
+from rocauc_core.predictions import Floats, Indices
+
+SEED = 1
+Progress = Callable[[float], object]
+
+# Denser near zero, so that the band also serves the logarithmic axis.
+BAND_FPR = np.unique(np.concatenate([np.linspace(0, 1, 101), np.geomspace(1e-5, 1e-2, 28)]))
+
+
+@dataclass(frozen=True)
+class Bands:
+    replicates: int
+    tpr_low: Floats  # at BAND_FPR
+    tpr_high: Floats
+    auc: Interval
+    average_precision: Interval
+    partial_raw: Interval
+    partial_standardized: Interval
+
+
+@dataclass(frozen=True)
+class CutoffCheck:
+    """How a rule's threshold varies, and how it does on the rows that did not choose it."""
+
+    replicates: int
+    threshold: Interval
+    recall: float
+    specificity: float
+
+
+@dataclass(frozen=True)
+class _Urn:
+    """One class as units to draw from. Without `counts`, every unit is one observation."""
+
+    size: int
+    counts: Floats | None
+    weights: Floats | None
+    edges: Indices  # where the curve reads its running totals
+
+    def draw(self, generator: np.random.Generator) -> Indices:
+        if self.counts is None:
+            return np.bincount(generator.integers(self.size, size=self.size), minlength=self.size)
+        return generator.multinomial(self.size, self.counts / self.size)
+
+    def undrawn(self, drawn: Indices) -> Floats:
+        """The expected number of a unit's observations that its draws missed."""
+        return (drawn == 0) * 1.0 if self.counts is None else self.counts * (1 - 1 / self.counts) ** drawn
+
+    def totals(self, amounts: Floats | Indices) -> Floats:
+        return running_total(amounts if self.weights is None else amounts * self.weights)[self.edges]
+
+
+def _urn(side: ClassScores, edges: Indices) -> _Urn:
+    size, rows = int(side.size), side.rows
+    if rows is not None:
+        # Tied rows get an order of their own, so that the file's order cannot change the draws.
+        ties = np.repeat(np.arange(len(side.keys)), np.diff(rows.edges))
+        order = np.lexsort([key for key in (rows.counts, rows.weights, ties) if key is not None])
+        return _Urn(size, None if rows.counts is None else rows.counts[order], rows.weights[order], rows.edges[edges])
+    reached = side.mass[edges].astype(np.intp)
+    if size <= 8 * len(edges):
+        return _Urn(size, None, None, reached)
+    # Few blocks: one multinomial draw costs less than drawing every observation.
+    bounds, positions = np.unique(np.append(reached, 0), return_inverse=True)
+    return _Urn(size, np.diff(bounds).astype(np.float64), None, positions[:-1])
+
+
+def default_replicates(ranking: Ranking) -> int:
+    """2,000 like pROC; fewer for large data, whose intervals are narrow and whose replicates are slow."""
+    weighted = sum(len(side.rows.weights) for side in (ranking.positive, ranking.negative) if side.rows)
+    work = weighted or min(ranking.positive.size + ranking.negative.size, 24 * len(ranking.tp))
+    return 2000 if work <= 100_000 else 1000 if work <= 1_000_000 else 200
+
+
+def bootstrap(
+    ranking: Ranking,
+    statistic: Callable[[Curve, Callable[[], Curve]], Sequence[float] | Floats],
+    *,
+    replicates: int | None = None,
+    progress: Progress | None = None,
+) -> Floats:
+    """One row of `statistic(resample, out_of_bag)` for each replicate."""
+    steps = len(ranking.positive.keys)
+    positives = _urn(ranking.positive, np.arange(steps + 1))
+    before, through = ranking.negatives_around_steps()
+    negatives = _urn(ranking.negative, np.concatenate([before, [0], through, [len(ranking.negative.keys)]]))
+
+    def curve(of_positives: Floats | Indices, of_negatives: Floats | Indices) -> Curve:
+        fp = negatives.totals(of_negatives)
+        return Curve(positives.totals(of_positives), fp[steps:-1], fp[:steps], float(fp[-1]), ranking.scale)
+
+    def replicate(generator: np.random.Generator) -> Sequence[float] | Floats:
+        hits, misses = positives.draw(generator), negatives.draw(generator)
+        return statistic(curve(hits, misses), lambda: curve(positives.undrawn(hits), negatives.undrawn(misses)))
+
+    def run(numbers: Indices) -> list[Sequence[float] | Floats]:
+        generator = np.random.default_rng([SEED, *numbers[:1]])
+        return [replicate(generator) for _number in numbers]
+
+    batches = np.array_split(np.arange(replicates or default_replicates(ranking)), 40)
+    rows = []
+    for first in range(0, len(batches), 2):
+        for batch in both(partial(run, batches[first]), partial(run, batches[first + 1]), size=10 * steps):
+            rows += batch
+        if progress:
+            progress((first + 2) / len(batches))
+    return np.array(rows)
+
+
+def _tpr_at(curve: Curve, fpr: Floats) -> Floats:
+    fp = fpr * curve.negatives
+    step = np.minimum(np.searchsorted(curve.fp[1:], fp, side="right"), len(curve.rises) - 1)
+    start, end = curve.fp_before[step], curve.fp[step + 1]
+    climbed = np.where(fp >= end, 1, np.nan_to_num(np.clip(ratio(fp - start, end - start), 0, 1)))
+    tpr: Floats = (curve.tp[step] + climbed * curve.rises[step]) / curve.positives
+    return tpr
+
+
+def bands(ranking: Ranking, max_fpr: float, *, progress: Progress | None = None) -> Bands:
+    """Percentile intervals. The ROC band is pointwise, on TPR at fixed FPR."""
+
+    def statistic(curve: Curve, _out_of_bag: object) -> Floats:
+        part = partial_auc(curve, max_fpr)
+        summaries = [auc(curve), average_precision(curve), part.raw, part.standardized]
+        return np.concatenate([summaries, _tpr_at(curve, BAND_FPR)])
+
+    rows = bootstrap(ranking, statistic, progress=progress)
+    low, high = np.quantile(rows, [0.025, 0.975], axis=0)
+    return Bands(len(rows), low[4:], high[4:], *((float(low[i]), float(high[i])) for i in range(4)))
+
+
+def check_cutoff(ranking: Ranking, rule: Rule, *, progress: Progress | None = None) -> CutoffCheck | None:
+    """Choose the cut-off anew in each resample and try it out of bag. None where no resample can."""
+
+    def statistic(curve: Curve, out_of_bag: Callable[[], Curve]) -> list[float]:
+        if not len(steps := best_steps(curve, rule)):
+            return [np.nan] * 3
+        rest, step = out_of_bag(), steps[0]
+        return [step, ratio(rest.tp[step], rest.positives), 1 - ratio(rest.fp[step], rest.negatives)]
+
+    rows = bootstrap(ranking, statistic, progress=progress)
+    rows = rows[~np.isnan(rows).any(axis=1)]
+    if not len(rows):
+        return None
+    ends = np.quantile(rows[:, 0], [0.025, 0.975], method="nearest").astype(np.intp)
+    low, high = sorted(step_thresholds(ranking, ends).tolist())
+    return CutoffCheck(len(rows), (low, high), float(rows[:, 1].mean()), float(rows[:, 2].mean()))

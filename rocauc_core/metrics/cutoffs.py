@@ -1,0 +1,96 @@
+"""The best threshold by a rule, searched exactly over all scores."""
+
+import math
+from dataclasses import dataclass
+from typing import Literal, assert_never
+
+import numpy as np
+
+from rocauc_core.metrics.arrays import ratio
+from rocauc_core.metrics.confusion import Confusion, confusion
+from rocauc_core.metrics.ranking import Curve, Ranking
+from rocauc_core.predictions import Floats, Indices
+
+Constraint = Literal["min_recall", "min_specificity", "min_precision", "max_flagged"]
+Goal = Literal["youden", "top_left", "f1", "min_cost"] | Constraint
+
+# Rounding must not part optima that are equal on paper.
+ROUNDING = 1e-14
+
+
+@dataclass(frozen=True)
+class Rule:
+    goal: Goal
+    limit: float = 0.0
+    false_alarm: float = 0.0
+    miss: float = 0.0
+
+
+@dataclass(frozen=True)
+class Cutoff:
+    """The optimum that flags fewest. An infinite threshold flags nobody."""
+
+    at: Confusion
+    equally_good: Floats
+
+    @property
+    def flags_nobody(self) -> bool:
+        return math.isinf(self.at.threshold)
+
+
+def best_cutoff(ranking: Ranking, rule: Rule) -> Cutoff | None:
+    """None where no threshold meets the rule's constraint."""
+    steps = best_steps(ranking, rule)
+    if not len(steps):
+        return None
+    thresholds = step_thresholds(ranking, steps)
+    return Cutoff(confusion(ranking, float(thresholds[0])), thresholds[1:])
+
+
+def step_thresholds(ranking: Ranking, steps: Indices) -> Floats:
+    thresholds: Floats = ranking.score(np.where(steps > 0, ranking.positive.keys[steps - 1], -np.inf))
+    return thresholds
+
+
+def best_steps(curve: Curve, rule: Rule) -> Indices:
+    """The steps of the curve that are optimal, those that flag fewest first."""
+    tp, fp, positives, negatives = curve.tp, curve.fp, curve.positives, curve.negatives
+    match rule.goal:
+        case "youden":
+            return _cheapest(curve, 1 / negatives, 1 / positives)
+        case "min_cost":
+            return _cheapest(curve, rule.false_alarm * curve.scale[1], rule.miss * curve.scale[0])
+        case "top_left":
+            # No point beyond the middle step's distance, along either axis, can be nearer than it.
+            reach = math.hypot(fp[len(fp) // 2] / negatives, 1 - tp[len(tp) // 2] / positives) + 1e-9
+            start = np.searchsorted(tp, (1 - reach) * positives)
+            stop = np.searchsorted(fp, reach * negatives, side="right")
+            distance = (fp[start:stop] / negatives) ** 2 + (1 - tp[start:stop] / positives) ** 2
+            return start + _lowest(distance, 1)
+        case "f1":
+            return _lowest(tp / (-positives - curve.flagged / curve.scale[0]), 1)
+        case "min_recall":
+            return np.searchsorted(tp, [(rule.limit - ROUNDING) * positives])
+        case "min_specificity":
+            return _most_recall(curve, np.flatnonzero(fp <= (1 - rule.limit + ROUNDING) * negatives))
+        case "min_precision":
+            precision = ratio(curve.scale[0] * tp, curve.flagged)
+            return _most_recall(curve, np.flatnonzero(precision >= rule.limit - ROUNDING))
+        case "max_flagged":
+            return _most_recall(curve, np.flatnonzero(curve.flagged <= rule.limit * (1 + ROUNDING)))
+        case _:
+            assert_never(rule.goal)
+
+
+def _cheapest(curve: Curve, false_alarm: float, miss: float) -> Indices:
+    cost = curve.fp * false_alarm
+    cost -= curve.tp * miss
+    return _lowest(cost, curve.positives * miss)
+
+
+def _lowest(values: Floats, magnitude: float) -> Indices:
+    return np.flatnonzero(values <= values.min() + ROUNDING * magnitude)
+
+
+def _most_recall(curve: Curve, allowed: Indices) -> Indices:
+    return np.searchsorted(curve.tp, curve.tp[allowed[-1:]])

@@ -1,0 +1,167 @@
+"""Intervals and tests for AUCs (DeLong, DeLong and Clarke-Pearson 1988)."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from rocauc_core.metrics.area import auc, dot
+from rocauc_core.metrics.arrays import as_amounts, as_labels, as_numbers, both, running_total
+from rocauc_core.metrics.proportions import Z95, Interval
+from rocauc_core.metrics.ranking import Ranking, locate, require_both_classes, tie_edges
+from rocauc_core.predictions import Floats
+
+# With fewer observations than this in a class, the normal approximation is poor.
+SMALL_CLASS = 30
+
+
+@dataclass(frozen=True)
+class AucEstimate:
+    auc: float
+    variance: float  # NaN where a class has one observation
+    n: float
+    positives: float
+
+    @property
+    def ci(self) -> Interval | None:
+        if math.isnan(self.variance):
+            return None
+        spread = Z95 * math.sqrt(self.variance)
+        return max(self.auc - spread, 0.0), min(self.auc + spread, 1.0)
+
+    @property
+    def is_small(self) -> bool:
+        return min(self.positives, self.n - self.positives) < SMALL_CLASS
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """The AUC of a minus that of b, with a two-sided test. `df` is set for an unpaired test."""
+
+    n: float
+    difference: float
+    ci: Interval | None
+    z: float
+    p: float
+    df: float | None = None
+
+
+def auc_estimate(ranking: Ranking) -> AucEstimate:
+    """The AUC with its variance, from how much of the other class each observation beats."""
+    area, positive, negative = auc(ranking), ranking.positive, ranking.negative
+
+    def among_positives() -> float:
+        deviation = ranking.fp_before + ranking.fp[1:]
+        deviation -= 2 * ranking.negatives * (1 - area)
+        squares = ranking.rises if positive.rows is None else np.diff(positive.squares)
+        return dot(squares, np.square(deviation, out=deviation)) / (2 * ranking.negatives) ** 2
+
+    def among_negatives() -> float:
+        # Negatives between two steps share one placement, and so do those tied with a step.
+        before, through = ranking.fp_before, ranking.fp[1:]
+        if negative.rows is not None:
+            before, through = (negative.squares[edge] for edge in ranking.negatives_around_steps())
+        ahead = ranking.tp - area * ranking.positives
+        gaps = before.copy()
+        gaps[1:] -= through[:-1]
+        tied = np.flatnonzero(through != before)
+        spread = float(np.einsum("i,i,i", gaps, ahead[:-1], ahead[:-1]))
+        spread += float((negative.squares[-1] - through[-1]) * ahead[-1] ** 2)
+        spread += dot(through[tied] - before[tied], ((ahead[tied] + ahead[tied + 1]) / 2) ** 2)
+        return spread / ranking.positives**2
+
+    spreads = both(among_positives, among_negatives, size=len(ranking.tp))
+    variance = sum(_of_mean(s, side.total, side.size) for s, side in zip(spreads, (positive, negative), strict=True))
+    return AucEstimate(area, variance, positive.size + negative.size, positive.size)
+
+
+def _of_mean(spread: float, total: float, size: float) -> float:
+    """The variance of a weighted mean, from the sum of weight² × deviation²."""
+    if size < 2:
+        return math.nan
+    variance = spread / total**2 * size / (size - 1)
+    return variance if variance > 1e-28 else 0.0  # below that it is only rounding
+
+
+def compare(
+    labels: ArrayLike,
+    scores_a: ArrayLike,
+    scores_b: ArrayLike,
+    *,
+    positive: object = None,
+    counts: ArrayLike | None = None,
+    weights: ArrayLike | None = None,
+    lower_is_positive: tuple[bool, bool] = (False, False),
+) -> Comparison:
+    """Paired DeLong test of two models that scored the same rows. The options are those of `rank`."""
+    is_positive = as_labels(labels, positive)
+    size = len(is_positive)
+    a, b = as_numbers(scores_a, "scores_a", size), as_numbers(scores_b, "scores_b", size)
+    counts, weights = as_amounts(counts, "counts", size), as_amounts(weights, "weights", size)
+    mass = counts if weights is None else weights if counts is None else counts * weights
+    classes = [np.flatnonzero(rows if mass is None else rows & (mass > 0)) for rows in (is_positive, ~is_positive)]
+    require_both_classes(*map(len, classes))
+    masses = [np.ones(len(rows)) if mass is None else mass[rows] for rows in classes]
+
+    def placements(scores: Floats, lower: bool) -> list[Floats]:
+        return _placements([scores[rows] * (-1 if lower else 1) for rows in classes], None if mass is None else masses)
+
+    of_a, of_b = both(
+        lambda: placements(a, lower_is_positive[0]), lambda: placements(b, lower_is_positive[1]), size=size
+    )
+    difference = dot(masses[0], of_a[0] - of_b[0]) / float(masses[0].sum())
+    variance = n = 0.0
+    for rows, class_mass, in_a, in_b, mean in zip(classes, masses, of_a, of_b, (difference, -difference), strict=True):
+        squares = class_mass if weights is None else class_mass * weights[rows]
+        observations = len(rows) if counts is None else float(counts[rows].sum())
+        variance += _of_mean(dot(squares, (in_a - in_b - mean) ** 2), float(class_mass.sum()), observations)
+        n += observations
+    return _test(n, difference, variance)
+
+
+def _placements(scores: list[Floats], masses: list[Floats] | None) -> list[Floats]:
+    """For each row of each class, the share of the other class that scores below it, ties counting half."""
+    orders = [np.argsort(values) for values in scores]
+    ordered = [values[order] for values, order in zip(scores, orders, strict=True)]
+    result = []
+    for own, other in ((0, 1), (1, 0)):
+        edges = tie_edges(ordered[other])
+        below = edges if masses is None else running_total(masses[other][orders[other]])[edges]
+        before, through = locate(ordered[other][edges[:-1]], ordered[own])
+        placement = np.empty(len(before))
+        placement[orders[own]] = (below[before] + below[through]) / (2 * below[-1])
+        result.append(placement)
+    return result
+
+
+def compare_unpaired(a: AucEstimate, b: AucEstimate) -> Comparison:
+    """Test AUCs from different rows, with Student's t and Welch's degrees of freedom, as pROC does."""
+    variance = a.variance + b.variance
+    df = variance**2 / (a.variance**2 / (a.n - 1) + b.variance**2 / (b.n - 1)) if variance > 0 else math.nan
+    return _test(a.n + b.n, a.auc - b.auc, variance, df)
+
+
+def _test(n: float, difference: float, variance: float, df: float | None = None) -> Comparison:
+    if variance == 0 and difference == 0:
+        return Comparison(n, 0.0, (0.0, 0.0), 0.0, 1.0, df)
+    if not variance > 0:
+        return Comparison(n, difference, None, math.nan, math.nan, df)
+    error = math.sqrt(variance)
+    z = difference / error
+    if df is None:
+        critical, p = Z95, math.erfc(abs(z) / math.sqrt(2))
+    else:
+        from scipy.special import stdtr, stdtrit
+
+        critical, p = float(stdtrit(df, 0.975)), 2 * float(stdtr(df, -abs(z)))
+    return Comparison(n, difference, (difference - critical * error, difference + critical * error), z, p, df)
+
+
+def holm(p_values: Sequence[float]) -> list[float]:
+    """Holm's (1979) step-down adjustment. Undefined tests stay undefined and are not counted."""
+    p = np.array(p_values, dtype=np.float64)
+    order = np.argsort(p)[: np.count_nonzero(~np.isnan(p))]
+    p[order] = np.minimum(np.maximum.accumulate(p[order] * np.arange(len(order), 0, -1)), 1)
+    return [float(value) for value in p]

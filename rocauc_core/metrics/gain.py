@@ -1,0 +1,64 @@
+"""Responses against the number mailed."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from rocauc_core.metrics.arrays import ratio
+from rocauc_core.metrics.ranking import Curve
+from rocauc_core.predictions import Floats
+
+
+@dataclass(frozen=True)
+class Gain:
+    """Responses from mailing in score order, at random and in perfect order. Numbers, or arrays of them."""
+
+    mailed: Any
+    scored: Any
+    random: Any
+    perfect: Any
+
+    @property
+    def extra(self) -> Any:
+        return self.scored - self.random
+
+    @property
+    def lift(self) -> Any:
+        return ratio(self.scored, self.random)
+
+
+@dataclass(frozen=True)
+class Deciles:
+    cumulative: Gain
+    size: Floats
+    responses: Floats
+    rate: Floats
+    lift: Floats
+    captured: Floats
+
+
+def collected(curve: Curve, totals: Floats, mailed: Any) -> Any:
+    """How much of a running total over the positives the best `mailed` bring in. A cut tie counts pro rata."""
+    step = np.clip(np.searchsorted(curve.flagged, mailed), 1, len(curve.tp) - 1)
+    start = curve.scale[0] * curve.tp[step - 1] + curve.scale[1] * curve.fp_before[step - 1]
+    # A weight too small to move the running total leaves a step without width.
+    width = np.maximum(curve.flagged[step] - start, np.finfo(np.float64).tiny)
+    inside = np.clip(mailed - start, 0, width)
+    return curve.scale[0] * (totals[step - 1] + (totals[step] - totals[step - 1]) * inside / width)
+
+
+def gain(curve: Curve, mailed: Any) -> Gain:
+    mailed = np.minimum(mailed, curve.population)
+    responders = curve.scale[0] * curve.positives
+    at_random = mailed * responders / curve.population
+    return Gain(mailed, collected(curve, curve.tp, mailed), at_random, np.minimum(mailed, responders))
+
+
+def deciles(curve: Curve) -> Deciles:
+    cumulative = gain(curve, np.arange(1, 11) * curve.population / 10)
+    size, responses = np.diff(cumulative.mailed, prepend=0), np.diff(cumulative.scored, prepend=0)
+    rate = responses / size
+    return Deciles(
+        cumulative, size, responses, rate, rate / curve.prevalence, cumulative.scored / cumulative.scored[-1]
+    )

@@ -1,0 +1,208 @@
+"""The one primitive: each class sorted once, and the ROC curve's steps between them."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, Literal, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from rocauc_core.errors import InputError
+from rocauc_core.i18n import _
+from rocauc_core.metrics.arrays import as_amounts, as_labels, as_numbers, both, running_total
+from rocauc_core.predictions import Bools, Floats, Indices
+
+
+@dataclass(frozen=True, eq=False)
+class WeightedRows:
+    """The rows of a class with sampling weights, best first. Tied rows lie between two `edges`."""
+
+    edges: Indices
+    counts: Floats | None
+    weights: Floats
+
+
+@dataclass(frozen=True, eq=False)
+class ClassScores:
+    """One class, best first. Keys are its distinct scores, signed so that best first is ascending."""
+
+    keys: Floats
+    mass: Floats  # running total of count × weight, from zero
+    squares: Floats  # running total of count × weight², for variances
+    size: float  # observations: counts enlarge it, weights do not
+    rows: WeightedRows | None = None
+
+    @property
+    def total(self) -> float:
+        return float(self.mass[-1])
+
+    def reached(self, keys: Any) -> Any:
+        """How many distinct scores are at least as good as each key."""
+        return np.searchsorted(self.keys, keys, side="right")
+
+
+@dataclass(frozen=True, eq=False)
+class Curve:
+    """The ROC curve as one step for each distinct score of a positive.
+
+    Step i runs from (fp_before[i], tp[i]) to (fp[i + 1], tp[i + 1]); between steps only negatives are passed.
+    Index 0 of `tp` and `fp` is "flag nobody". Every optimal cut-off ends a step.
+    """
+
+    tp: Floats
+    fp: Floats
+    fp_before: Floats
+    negatives: float
+    scale: tuple[float, float]  # what one positive and one negative stand for in the population
+
+    @property
+    def positives(self) -> float:
+        return float(self.tp[-1])
+
+    @property
+    def population(self) -> float:
+        # Rounded so that a corrected list of 1,000 is not 999.9999999999999 long.
+        return float(f"{self.scale[0] * self.positives + self.scale[1] * self.negatives:.15g}")
+
+    @property
+    def prevalence(self) -> float:
+        return self.scale[0] * self.positives / self.population
+
+    @cached_property
+    def rises(self) -> Floats:
+        return np.diff(self.tp)
+
+    @cached_property
+    def flagged(self) -> Floats:
+        """How many of the population are flagged at the end of each step."""
+        return self.tp + self.fp if self.scale == (1, 1) else self.scale[0] * self.tp + self.scale[1] * self.fp
+
+    def in_population(self, *, prevalence: float | None = None, size: float | None = None) -> Self:
+        """The same curve for a population with another share of positives, or of another size."""
+        if prevalence is None and size is None:
+            return self
+        share = self.prevalence if prevalence is None else prevalence
+        total = self.population if size is None else size
+        return replace(self, scale=(share * total / self.positives, (1 - share) * total / self.negatives))
+
+
+@dataclass(frozen=True, eq=False)
+class Ranking(Curve):
+    positive: ClassScores
+    negative: ClassScores
+    sign: Literal[1, -1]  # key = sign × score
+
+    def score(self, keys: Any) -> Any:
+        return self.sign * keys + 0.0  # adding zero turns -0.0 into 0.0
+
+    @property
+    def score_range(self) -> tuple[float, float]:
+        ends = [float(self.score(side.keys[end])) for side in (self.positive, self.negative) for end in (0, -1)]
+        return min(ends), max(ends)
+
+    @property
+    def is_probability(self) -> bool:
+        low, high = self.score_range
+        return self.sign == -1 and low >= 0 and high <= 1
+
+    def negatives_around_steps(self) -> tuple[Indices, Indices]:
+        """For each step, how many distinct negative scores come before it, and how many up to its end."""
+        return locate(self.negative.keys, self.positive.keys)
+
+
+def rank(
+    labels: ArrayLike,
+    scores: ArrayLike,
+    *,
+    positive: object = None,
+    counts: ArrayLike | None = None,
+    weights: ArrayLike | None = None,
+    lower_is_positive: bool = False,
+) -> Ranking:
+    """Rank a model's scores once; every metric is then a search or a short pass over the result.
+
+    Labels are 0/1, -1/1 or booleans; otherwise name the `positive` value, and all others are negative.
+    `counts` repeat rows. `weights` are sampling weights: they change estimates but do not enlarge the sample.
+    """
+    is_positive = as_labels(labels, positive)
+    size = len(is_positive)
+    values = as_numbers(scores, "scores", size)
+    amounts = as_amounts(counts, "counts", size), as_amounts(weights, "weights", size)
+    sign: Literal[1, -1] = 1 if lower_is_positive else -1
+    positives, negatives = both(
+        lambda: sort_class(is_positive, values, sign, *amounts),
+        lambda: sort_class(~is_positive, values, sign, *amounts),
+        size=size,
+    )
+    return merge(positives, negatives, sign)
+
+
+def merge(positives: ClassScores, negatives: ClassScores, sign: Literal[1, -1]) -> Ranking:
+    require_both_classes(positives.size, negatives.size)
+    steps = len(positives.keys)
+    fp, fp_before = np.zeros(steps + 1), np.empty(steps)
+
+    def fill(start: int, stop: int) -> None:
+        # Each block searches only its own stretch of the negatives, which then stays in the processor's cache.
+        for first in range(start, stop, _BLOCK):
+            last = min(first + _BLOCK, stop)
+            low, high = np.searchsorted(negatives.keys, positives.keys[[first, last - 1]])
+            low = min(low, len(negatives.keys) - 1)
+            before, through = locate(negatives.keys[low : high + 1], positives.keys[first:last])
+            fp_before[first:last] = negatives.mass[low:][before]
+            fp[first + 1 : last + 1] = negatives.mass[low:][through]
+
+    both(lambda: fill(0, steps // 2), lambda: fill(steps // 2, steps), size=steps)
+    return Ranking(positives.mass, fp, fp_before, negatives.total, (1.0, 1.0), positives, negatives, sign)
+
+
+_BLOCK = 16_384
+
+
+def require_both_classes(positives: float, negatives: float) -> None:
+    if not (positives and negatives):
+        raise InputError(_("The labels hold only one class. A ROC curve needs both positives and negatives."))
+
+
+def locate(distinct: Floats, keys: Floats) -> tuple[Indices, Indices]:
+    """How many of the sorted `distinct` values lie below each key, and how many at or below it."""
+    before = np.searchsorted(distinct, keys)
+    return before, before + (distinct.take(before, mode="clip") == keys)
+
+
+def sort_class(members: Bools, scores: Floats, sign: int, counts: Floats | None, weights: Floats | None) -> ClassScores:
+    for amounts in (counts, weights):
+        if amounts is not None:
+            members = members & (amounts > 0)
+    keys = scores.compress(members)
+    keys *= sign
+    if counts is None and weights is None:
+        keys.sort()
+        edges = tie_edges(keys)
+        mass = edges.astype(np.float64)
+        return ClassScores(_distinct(keys, edges), mass, mass, len(keys))
+
+    order = np.argsort(keys)
+    keys = keys[order]
+    edges = tie_edges(keys)
+    counts, weights = (None if amounts is None else amounts.compress(members)[order] for amounts in (counts, weights))
+    size = len(keys) if counts is None else float(counts.sum())
+    if weights is None:
+        mass = running_total(counts)[edges]
+        return ClassScores(_distinct(keys, edges), mass, mass, size)
+    amounts = weights if counts is None else weights * counts
+    mass, squares = running_total(amounts)[edges], running_total(amounts * weights)[edges]
+    return ClassScores(_distinct(keys, edges), mass, squares, size, WeightedRows(edges, counts, weights))
+
+
+def tie_edges(keys: Floats) -> Indices:
+    """Where each run of equal sorted keys starts, followed by their number."""
+    if len(keys) and not np.isfinite(keys[[0, -1]]).all():
+        raise InputError(_("Scores must be finite numbers, but some are missing or infinite."))
+    starts = np.ones(len(keys) + 1, dtype=np.bool_)
+    np.not_equal(keys[1:], keys[:-1], out=starts[1:-1])
+    return np.flatnonzero(starts)
+
+
+def _distinct(keys: Floats, edges: Indices) -> Floats:
+    return keys if len(edges) > len(keys) else keys[edges[:-1]]
