@@ -1,0 +1,182 @@
+"""Several files as one table: joined on an id, side by side, or one below the other."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import reduce
+
+import numpy as np
+import polars as pl
+
+from rocauc_core.errors import InputError, quoted
+from rocauc_core.i18n import _
+from rocauc_core.ingest import memory, words
+from rocauc_core.ingest.suggest import id_text, profiles, suggest_id, suggest_label, suggest_scores
+from rocauc_core.ingest.table import Origin, Table
+from rocauc_core.predictions import Indices, Reason
+from rocauc_core.settings import Columns
+
+
+def combine(tables: Sequence[Table], choice: Columns) -> Table:
+    if len(tables) == 1:
+        return tables[0]
+    memory.require(sum(table.height * (40 * len(table.headers) + 60) for table in tables))
+    if choice.combine == "separate":
+        return _stack(tables)
+    return _join(tables, None if choice.combine == "position" else id_columns(tables, choice.ids))
+
+
+def id_columns(tables: Sequence[Table], names: tuple[str, ...]) -> list[int]:
+    if names:
+        every = names if len(names) == len(tables) else names[:1] * len(tables)
+        return [table.find(name, "id") for table, name in zip(tables, every, strict=True)]
+    found = [suggest_id(table) for table in tables]
+    # A nameless index only numbers the rows, and joining on it would pair them by position.
+    headers = [
+        "" if column is None else words.fold(table.headers[column]) for table, column in zip(tables, found, strict=True)
+    ]
+    if len(set(headers)) > 1 or not headers[0] or headers[0].startswith(("unnamed", "index")):
+        raise InputError(
+            _("The files have no id column in common. Choose the id of each file, or another way to combine them."),
+            "id",
+        )
+    return [column for column in found if column is not None]
+
+
+def _data_rows(table: Table, prefix: int) -> pl.DataFrame:
+    """The file's rows as text, with their row numbers; its columns are named "prefix:column"."""
+    cells = table.read(*table.all_text)
+    filled = cells.select(pl.any_horizontal(pl.all().str.strip_chars().fill_null("") != "")).to_series()
+    return cells.rename(lambda name: f"{prefix}:{name}").with_row_index(f"{prefix}:row").filter(filled)
+
+
+def _join(tables: Sequence[Table], ids: list[int] | None) -> Table:
+    """A full join. Rows that cannot be matched stay in the table, set aside with their reason."""
+    matchable, aside = [], []
+    for number, table in enumerate(tables):
+        rows = _data_rows(table, number)
+        row_numbers = rows[f"{number}:row"].to_numpy()
+        reason = pl.lit(None, pl.String)
+        for why, numbers in table.set_aside.items():
+            reason = pl.when(pl.Series(np.isin(row_numbers, numbers))).then(pl.lit(why.value)).otherwise(reason)
+        rows = rows.with_columns(reason=reason)
+        if ids is None:
+            rows = rows.with_columns(key=pl.col("reason").is_null().cum_sum().cast(pl.String))
+        else:
+            key = table.read(id_text(table, ids[number])).to_series().gather(row_numbers)
+            fault = pl.when(key.is_null()).then(pl.lit(Reason.MISSING_ID.value))
+            fault_or_repeat = fault.when(key.is_duplicated()).then(pl.lit(Reason.DUPLICATE_ID.value))
+            rows = rows.with_columns(key=key, reason=pl.coalesce("reason", fault_or_repeat))
+        matchable.append(rows.filter(pl.col("reason").is_null()).drop("reason"))
+        aside.append(rows.filter(pl.col("reason").is_not_null()))
+
+    if ids is None and len({rows.height for rows in matchable}) > 1:
+        sizes = ", ".join(f"{rows.height:,}" for rows in matchable)
+        raise InputError(_("The files cannot be paired by position: they have {sizes} rows.", sizes=sizes), "id")
+    joined = reduce(
+        lambda left, right: left.join(right, "key", "full", coalesce=True, maintain_order="left_right"), matchable
+    )
+    files_with_row = pl.sum_horizontal(pl.col(f"{number}:row").is_not_null() for number in range(len(tables)))
+    if not joined.select((files_with_row > 1).any()).item():
+        examples = [quoted(rows["key"][0] if rows.height else "") for rows in matchable]
+        raise InputError(
+            _(
+                "No id occurs exactly once in more than one file. Ids are compared as text, and look like {examples}.",
+                examples=", ".join(examples),
+            ),
+            "id",
+        )
+    frame = pl.concat([joined, *aside], how="diagonal")
+    columns = _joined_columns(tables, frame, ids)
+    rows_in = [frame[f"{number}:row"].cast(pl.Int64).fill_null(-1).to_numpy() for number in range(len(tables))]
+    lacks = {
+        index: np.all([rows_in[number] < 0 for number, _column in sources], axis=0)
+        for index, (_name, sources) in enumerate(columns)
+    }
+    return replace(_assemble(tables, frame, columns), unmatched=lacks)
+
+
+Sources = list[tuple[int, int]]  # file and column
+
+
+def _joined_columns(tables: Sequence[Table], frame: pl.DataFrame, ids: list[int] | None) -> list[tuple[str, Sources]]:
+    """Columns of one name become one where the files agree on every row; otherwise each keeps its file's name."""
+    groups: dict[str, Sources] = {}
+    for number, table in enumerate(tables):
+        for column, name in enumerate(table.columns):
+            groups.setdefault("" if ids and column == ids[number] else words.fold(name), []).append((number, column))
+    columns = []
+    for key, sources in groups.items():
+        cells = [
+            pl.col(f"{number}:{column}").str.strip_chars().str.to_lowercase().str.strip_suffix(".0")
+            for number, column in sources
+        ]
+        agree = not key or frame.select(pl.all_horizontal(cell == pl.coalesce(cells) for cell in cells).all()).item()
+        if agree:
+            columns.append((tables[sources[0][0]].headers[sources[0][1]], sources))
+        else:
+            columns += [(_in_file(tables[number], column), [(number, column)]) for number, column in sources]
+    return columns
+
+
+def _in_file(table: Table, column: int) -> str:
+    return f"{table.columns[column]} ({table.name})"
+
+
+def _stack(tables: Sequence[Table]) -> Table:
+    """Different data sets. They share the label and like-named columns; each score covers only its own file."""
+    groups: dict[str | tuple[int, int], Sources] = {}
+    for number, table in enumerate(tables):
+        about = profiles(table)
+        label = suggest_label(about)[0]
+        scores = suggest_scores([column for column in about if column.index != label])[0]
+        for column, name in enumerate(table.columns):
+            key = "" if column == label else (number, column) if column in scores else words.fold(name)
+            groups.setdefault(key, []).append((number, column))
+    times = Counter(words.fold(name) for table in tables for name in table.columns)
+    parts = [_data_rows(table, number) for number, table in enumerate(tables)]
+    starts = np.cumsum([0, *(part.height for part in parts)]).tolist()
+    columns: list[tuple[str, Sources]] = []
+    spans = {}
+    for key, sources in groups.items():
+        number, column = sources[0]
+        name = tables[number].headers[column]
+        if isinstance(key, tuple):
+            spans[len(columns)] = range(starts[number], starts[number + 1])
+            name = _in_file(tables[number], column) if times[words.fold(name)] != 1 else name
+        columns.append((name, sources))
+    frame = pl.concat(parts, how="diagonal").with_columns(reason=pl.lit(None, pl.String))
+    aside: dict[Reason, Indices] = {}
+    for number, table in enumerate(tables):
+        for reason, rows in table.set_aside.items():
+            moved = starts[number] + np.searchsorted(parts[number][f"{number}:row"].to_numpy(), rows)
+            aside[reason] = np.append(aside.get(reason, moved[:0]), moved)
+    return replace(_assemble(tables, frame, columns), spans=spans, set_aside=aside)
+
+
+def _assemble(tables: Sequence[Table], frame: pl.DataFrame, columns: list[tuple[str, Sources]]) -> Table:
+    cells = frame.select(
+        pl.coalesce(f"{number}:{column}" for number, column in sources).alias(str(index))
+        for index, (_name, sources) in enumerate(columns)
+    )
+    reasons = frame["reason"]
+    aside = {
+        Reason(why): np.flatnonzero(reasons.eq_missing(why).to_numpy()) for why in sorted(reasons.drop_nulls().unique())
+    }
+    name = " + ".join(table.name for table in tables)
+    headers = tuple(header for header, _sources in columns)
+    return Table(
+        name, headers, cells.lazy(), frame.height, _first_origin(tables, frame), tables[0].reading, set_aside=aside
+    )
+
+
+def _first_origin(tables: Sequence[Table], frame: pl.DataFrame) -> Origin:
+    """A combined row is found in the first file that has it."""
+    rows_in = [frame[f"{number}:row"].cast(pl.Int64).fill_null(-1).to_numpy() for number in range(len(tables))]
+
+    def origin(rows: Indices) -> tuple[Sequence[str], Indices]:
+        source = np.argmax([numbers[rows] >= 0 for numbers in rows_in], axis=0)
+        lines = [table.origin(numbers[rows])[1] for table, numbers in zip(tables, rows_in, strict=True)]
+        return [tables[number].name for number in source], np.array(lines)[source, np.arange(len(rows))]
+
+    return origin

@@ -1,0 +1,171 @@
+"""CSV and its relatives, as a table."""
+
+import csv
+import io
+import re
+from dataclasses import replace
+from itertools import islice
+from mmap import mmap
+from pathlib import Path
+
+import clevercsv
+import numpy as np
+import polars as pl
+
+from rocauc_core.errors import InputError
+from rocauc_core.i18n import _
+from rocauc_core.ingest import memory
+from rocauc_core.ingest.header import Header, find_header, row_names_are_likely
+from rocauc_core.ingest.limits import Limit
+from rocauc_core.ingest.survey import LONGEST_ROW, Survey, row_too_long, survey
+from rocauc_core.ingest.table import Table, lines_from
+from rocauc_core.settings import Layout
+
+SEPARATORS = (",", ";", "\t", "|", " ")
+_LINE = re.compile(rb"[^\r\n]*(?:\r*\n|\r|$)")
+_TOP_LINES = 150
+
+csv.field_size_limit(LONGEST_ROW)
+
+
+def read_delimited(
+    name: str, data: bytes | mmap, layout: Layout, *, path: Path | None = None, is_sheet: bool = False
+) -> Table:
+    """`data` is UTF-8. Where it is a file's content unchanged, `path` lets Polars map the file itself."""
+    lines = _top_lines(data, layout.header_row or 0)
+    declared = re.match(r'"?sep=(.)"?\W*$', lines[0], re.IGNORECASE) if lines else None
+    separator = layout.separator or (declared[1] if declared and declared[1].isascii() else _detect_separator(lines))
+    padded = not is_sheet and any(f'{separator} "' in line or (separator == " " and "  " in line) for line in lines)
+    rows, starts = _top_rows(lines, separator, padded)
+    Limit.COLUMNS.check(max(map(len, rows), default=0))
+    if declared:
+        rows[0] = []
+    numbers = list(range(len(starts))) if is_sheet else starts  # a line break inside a cell does not renumber a sheet
+
+    chosen = None if layout.header_row is None else int(np.searchsorted(numbers, layout.header_row - 1, "right")) - 1
+    header = find_header(rows, chosen)
+    if header.row is not None and row_names_are_likely(lines[starts[header.row]], separator):
+        header = find_header(rows, header.row, may_have_row_names=True)
+    first = header.first_data_row
+    offset = sum(len(line.encode()) for line in lines[: starts[first]]) + 3 * (data[:3] == b"\xef\xbb\xbf")
+    width = len(header.names)
+
+    # Polars skips lines by line feeds, and takes a leading "x" and a symbol for zlib compression.
+    odd_top = padded or re.search(rb"\r(?!\n)|^x[^\w,;]", data[: offset + 2])
+    shape = None if odd_top else survey(data, offset, separator, width)
+    source: Path | bytes = path or bytes(data)
+    skipped = starts[first]
+    if shape is None:
+        source, skipped = _standardised(data, offset, separator, padded, numbers[first]), 1
+        shape = survey(source, 1, separator, width)
+        assert shape is not None
+
+    def scan(columns: int) -> pl.LazyFrame:
+        return pl.scan_csv(
+            source,
+            has_header=False,
+            separator=separator,
+            skip_lines=skipped,
+            schema=dict.fromkeys(map(str, range(columns)), pl.String),
+            missing_columns="insert",
+            extra_columns="ignore",
+            truncate_ragged_lines=True,
+            glob=False,
+        )
+
+    origin = lines_from(name, numbers[first] + 1, None if is_sheet else shape.breaks)
+    reading = replace(layout, separator=separator, header_row=0 if header.row is None else numbers[header.row] + 1)
+    table = Table(name, tuple(header.names), scan(width), shape.rows, origin, reading)
+    if len(shape.long_rows):
+        Limit.COLUMNS.check(widest := int(shape.long_widths.max()))
+        _refuse_surplus_cells(replace(table, headers=("",) * widest, cells=scan(widest)), shape, header)
+    return table
+
+
+def _top_lines(data: bytes | mmap, header_row: int) -> list[str]:
+    """The first lines that hold something, with the blank ones among them."""
+    lines: list[str] = []
+    wanted = _TOP_LINES + header_row
+    for match in islice(_LINE.finditer(data[: 4 * LONGEST_ROW]), 100_000):
+        if len(match[0]) > LONGEST_ROW:
+            raise row_too_long()
+        if not match[0] or not wanted or match.end() == 4 * LONGEST_ROW:
+            break
+        lines.append(match[0].decode("utf-8" if lines else "utf-8-sig"))
+        wanted -= bool(lines[-1].strip(",;\t \r\n"))
+    return lines
+
+
+def _detect_separator(lines: list[str]) -> str:
+    filled = [line.rstrip("\r\n") for line in lines if line.strip()][:100]
+    # Titles above the table would mislead the detector in a short file, and a decimal comma never occurs in a header.
+    lower = filled[len(filled) // 2 :]
+    usual = [mark for mark in SEPARATORS if sum(mark in line for line in lower) >= len(lower) / 2]
+    for mark in ("\t", ";", "|"):
+        if mark in usual and any(mark in line and "," not in line and '"' not in line for line in filled):
+            usual = [mark]
+    if len(usual) == 1:
+        return usual[0]
+    sample = "\n".join(line for line in filled if any(mark in line for mark in usual))[:64_000]
+    dialect = clevercsv.Detector().detect(sample, delimiters=usual) if usual else None
+    return dialect.delimiter if dialect and dialect.delimiter else next(iter(usual), ",")
+
+
+def _top_rows(lines: list[str], separator: str, padded: bool) -> tuple[list[list[str]], list[int]]:
+    """The rows in some lines, and the line at which each starts, then the line after the last."""
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=padded)
+    rows, starts = [], [0]
+    try:
+        for row in reader:
+            rows.append(row)
+            starts.append(reader.line_num)
+    except csv.Error as error:
+        raise row_too_long() from error
+    return rows, starts
+
+
+def _standardised(data: bytes | mmap, offset: int, separator: str, padded: bool, lines_above: int) -> bytes:
+    """Rewrite hand-made CSV (`24" tv`, mixed line ends) as standard CSV, row for row, below one empty line."""
+    memory.require(4 * len(data))
+    source = io.TextIOWrapper(io.BytesIO(re.sub(rb"\r+\n", b"\n", data[offset:])), encoding="utf-8")
+    target = io.StringIO()
+    reader = csv.reader(source, delimiter=separator, skipinitialspace=padded, strict=False)
+    writer = csv.writer(target, delimiter=separator, lineterminator="\n")
+    writer.writerow([])
+    line = 0
+    try:
+        for row in reader:
+            # Read leniently, a quote that is never closed swallows the rows below it.
+            if reader.line_num > line + 1 and any(_holds_rows(cell, separator, len(row)) for cell in row):
+                raise csv.Error
+            writer.writerow(row)
+            Limit.ROWS.check(line := reader.line_num)
+    except csv.Error as error:
+        raise InputError(_("A quote that opens on line {line} is not closed.", line=lines_above + line + 1)) from error
+    return target.getvalue().encode()
+
+
+def _holds_rows(cell: str, separator: str, cells: int) -> bool:
+    return "\n" in cell and cell.count(separator) >= cell.count("\n") * max(cells - 1, 1)
+
+
+def _refuse_surplus_cells(wide: Table, shape: Survey, header: Header) -> None:
+    """A surplus cell means that the row's cells have shifted. Only bare separators at the end are harmless."""
+    width = len(header.names)
+    filled = [cell.str.strip_chars().fill_null("") != "" for cell in wide.all_text]
+    # Where the last column is often empty, an empty surplus cell can be that column, shifted.
+    last_is_optional = not all(wide.sample[width - 1])
+    suspect = pl.any_horizontal(filled[width - 1 if last_is_optional else width :])
+    shifted = wide.read_rows(shape.long_rows, suspect).to_series().to_numpy()
+    if shifted.any():
+        first = int(shifted.argmax())
+        raise InputError(
+            _(
+                "There are {found} cells on {place}, but the table has {expected} columns. "
+                "A cell that contains the separator needs quotes around it.",
+                found=shape.long_widths[first],
+                place=wide.place(shape.long_rows[first]),
+                expected=width,
+            ),
+            "header",
+        )

@@ -1,0 +1,146 @@
+"""Opening a file of any supported kind as a table."""
+
+import codecs
+import gzip
+import hashlib
+import io
+import mmap
+import zlib
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+
+import chardet
+import polars as pl
+
+from rocauc_core.errors import InputError, quoted
+from rocauc_core.i18n import _, language
+from rocauc_core.ingest import memory
+from rocauc_core.ingest.delimited import read_delimited
+from rocauc_core.ingest.limits import MB, Limit
+from rocauc_core.ingest.parquet import read_parquet
+from rocauc_core.ingest.table import Table
+from rocauc_core.ingest.totals import set_aside_totals
+from rocauc_core.ingest.workbook import read_workbook
+from rocauc_core.settings import Layout
+
+
+@dataclass(frozen=True, eq=False)
+class File:
+    name: str
+    data: bytes | mmap.mmap
+    path: Path | None = None
+
+    @classmethod
+    def at(cls, path: Path) -> "File":
+        with path.open("rb") as file:
+            if path.is_file() and path.stat().st_size:
+                return cls(path.name, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ), path.absolute())
+            return cls(path.name, file.read(Limit.UPLOAD_MB.most * MB + 1))
+
+    @cached_property
+    def sha256(self) -> str:
+        return hashlib.sha256(self.data).hexdigest()
+
+
+def open_tables(files: Sequence[File], layouts: Sequence[Layout]) -> list[Table]:
+    """Among several files, a refusal says which one it is about."""
+    tables = []
+    for file, layout in zip(files, layouts, strict=True):
+        try:
+            tables.append(open_table(file, layout))
+        except InputError as error:
+            error.args = (f"{quoted(file.name)}: {error}" if len(files) > 1 else str(error),)
+            raise
+    return tables
+
+
+def open_table(file: File, layout: Layout) -> Table:
+    Limit.UPLOAD_MB.check(len(file.data) / MB)
+    try:
+        if file.data[:2] == b"\x1f\x8b":
+            file = File(file.name, _gunzip(file.data))
+        if file.data[:4] == b"PAR1":
+            table = read_parquet(file.name, file.path or bytes(file.data))
+        elif file.data[:4] in (b"PK\x03\x04", b"\xd0\xcf\x11\xe0"):
+            table = read_workbook(file.name, bytes(file.data), layout)
+        else:
+            table = _read_text(file, layout)
+        return set_aside_totals(table.with_rows())
+    except InputError:
+        raise
+    except (
+        pl.exceptions.PolarsError,
+        pl.exceptions.PanicException,
+        OSError,
+        EOFError,
+        zlib.error,
+        ValueError,
+    ) as error:
+        detail = quoted(str(error).splitlines()[0])
+        raise InputError(
+            _("The file is damaged or incomplete, and could not be read: {detail}", detail=detail)
+        ) from error
+
+
+def csv_file(name: str, columns: Mapping[str, object]) -> File:
+    return File(name, pl.DataFrame(columns).write_csv().encode())
+
+
+def _gunzip(packed: bytes | mmap.mmap) -> bytes:
+    # Measured first, so that a small file that expands hugely is refused without being held.
+    size = 0
+    with gzip.open(io.BytesIO(packed)) as stream:
+        while block := stream.read(4 * MB):
+            size += len(block)
+            Limit.UNPACKED_MB.check(size / MB)
+        memory.require(2 * size)
+        stream.seek(0)
+        return stream.read(size)
+
+
+def _read_text(file: File, layout: Layout) -> Table:
+    encoding = layout.encoding or _detect_encoding(file.data)
+    try:
+        if codecs.lookup(encoding).name in ("utf-8", "utf-8-sig"):
+            _check_utf8(file.data)
+        else:
+            memory.require(5 * len(file.data))
+            file = File(file.name, str(file.data, encoding).encode())
+    except LookupError as error:
+        raise InputError(_("There is no encoding called {name}.", name=quoted(encoding)), "encoding") from error
+    except UnicodeError as error:
+        line = file.data[: getattr(error, "start", 0)].count(b"\n") + 1
+        raise InputError(
+            _("Line {line} is not valid {encoding} text. Choose the file's encoding.", line=line, encoding=encoding),
+            "encoding",
+        ) from error
+    return read_delimited(file.name, file.data, replace(layout, encoding=encoding, sheet=None), path=file.path)
+
+
+def _check_utf8(data: bytes | mmap.mmap) -> None:
+    """Decode strictly, in blocks that are thrown away. Polars would find a fault too, but not its line."""
+    start = 0
+    with memoryview(data) as view:
+        while start < len(data):
+            try:
+                start += codecs.utf_8_decode(view[start : start + MB // 4], "strict", start + MB // 4 >= len(data))[1]
+            except UnicodeDecodeError as error:
+                error.start += start
+                raise
+
+
+def _detect_encoding(data: bytes | mmap.mmap) -> str:
+    legacy = ["cp932"] if language.get() == "ja" else ["cp1252", "cp932"]
+    candidates = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", *legacy]
+    found = chardet.detect(
+        data[: 32 * MB],
+        max_bytes=32 * MB,
+        include_encodings=candidates,
+        no_match_encoding=legacy[0],
+        compat_names=False,
+    )
+    if found["encoding"] is None:
+        raise InputError(_("This is a binary file, not a table. Use CSV, text, Excel (xlsx) or Parquet."), "encoding")
+    return found["encoding"].lower().removesuffix("-sig")

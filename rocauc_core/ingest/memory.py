@@ -1,0 +1,52 @@
+"""Whether there is room for more data. One visitor's upload must not end the others' work."""
+
+import ctypes
+import gc
+import os
+import platform
+from pathlib import Path
+
+import psutil
+
+from rocauc_core.errors import InputError
+from rocauc_core.i18n import _
+from rocauc_core.ingest.limits import MB
+
+# Kept free for the visitors who are already here.
+RESERVE = 200 * MB
+# Limit and usage files of control groups, versions 2 and 1: a container's limit is invisible to psutil.
+_GROUPS = [
+    ("memory.max", "memory.stat", ("anon", "shmem")),
+    ("memory/memory.limit_in_bytes", "memory/memory.stat", ("total_rss", "total_shmem")),
+]
+
+
+def room(groups: Path = Path("/sys/fs/cgroup")) -> int:
+    """Bytes that may still be used: the least that the machine, the container and the operator allow."""
+    free = [psutil.virtual_memory().available]
+    if allowed := os.environ.get("ROCAUC_MAX_MEMORY_MB"):
+        free.append(int(allowed) * MB - psutil.Process().memory_info().rss)
+    for limit_file, usage_file, held in _GROUPS:
+        if (groups / limit_file).exists() and (limit := (groups / limit_file).read_text().strip()).isdigit():
+            usage = dict(line.split() for line in (groups / usage_file).read_text().splitlines())
+            free.append(int(limit) - sum(int(usage.get(kind, 0)) for kind in held))
+    return max(min(free) - RESERVE, 0)
+
+
+def require(size: float, *, promised: int = 0) -> None:
+    """Refuse work that needs more bytes than are free. Small files fit in the reserve."""
+    if size > 4 * MB and size + promised > room():
+        raise InputError(
+            _(
+                "There is not enough free memory for this file just now: it needs about {size} MB. "
+                "Try again later, or use a file with fewer rows or columns.",
+                size=f"{size / MB:,.0f}",
+            )
+        )
+
+
+def give_back() -> None:
+    """Return freed memory to the system; glibc would otherwise keep it for reuse."""
+    gc.collect()
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL("libc.so.6").malloc_trim(0)

@@ -1,0 +1,82 @@
+"""A program that turns the workbook on standard input into CSV on standard output.
+
+It runs as a process of its own because calamine aborts when one far-away cell makes it run out of memory.
+Arguments: the most cells to accept, the most bytes of memory, and a sheet name or "".
+The first line of output is JSON: the sheets, the one chosen, and a fault if there is one.
+"""
+
+import csv
+import datetime
+import io
+import json
+import sys
+from itertools import islice
+
+from python_calamine import (
+    CalamineError,
+    CalamineSheet,
+    CalamineWorkbook,
+    CellError,
+    PasswordError,
+    SheetTypeEnum,
+    SheetVisibleEnum,
+)
+
+
+def as_text(cell: object) -> object:
+    if isinstance(cell, float):
+        return int(cell) if cell.is_integer() and abs(cell) < 1e16 else cell
+    if isinstance(cell, str):
+        return cell
+    if isinstance(cell, bool):
+        return str(cell).upper()
+    if isinstance(cell, datetime.datetime):
+        return cell.isoformat(sep=" ")
+    return cell.value if isinstance(cell, CellError) else cell
+
+
+def holds_a_table(sheet: CalamineSheet) -> bool:
+    """Tells data from a cover sheet: several rows that hold a number and something beside it."""
+    rows = islice(sheet.iter_rows(), 100) if sheet.end else []
+    filled = ([str(cell) for cell in row if cell != ""] for row in rows)
+    return sum(len(row) > 1 and any(cell[:1].isdigit() for cell in row) for row in filled) >= 4
+
+
+def convert(most_cells: int, wanted: str) -> tuple[dict[str, object], CalamineSheet | None]:
+    book = CalamineWorkbook.from_filelike(io.BytesIO(sys.stdin.buffer.read()))
+    sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
+    names = [sheet.name for sheet in sorted(sheets, key=lambda sheet: sheet.visible != SheetVisibleEnum.Visible)]
+    candidates = [name for name in names if not wanted or name.strip().casefold() == wanted.strip().casefold()]
+    if not candidates:
+        return {"sheets": names}, None
+    loaded = (book.get_sheet_by_name(name, load_merged_cells=False) for name in candidates)
+    first = next(loaded)
+    sheet = first if holds_a_table(first) else next(filter(holds_a_table, loaded), first)
+    last_row, last_column = sheet.end or (0, 0)
+    if (last_row + 1) * (last_column + 1) > most_cells:
+        return {"fault": "size"}, None
+    return {"sheets": names, "sheet": sheet.name}, sheet
+
+
+def main(most_cells: str, most_bytes: str, wanted: str) -> None:
+    if sys.platform == "linux":
+        import resource
+
+        allowed = resource.getrlimit(resource.RLIMIT_AS)[0]
+        cap = int(most_bytes) if allowed == resource.RLIM_INFINITY else min(int(most_bytes), allowed)
+        resource.setrlimit(resource.RLIMIT_AS, (cap, cap))
+        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+    try:
+        note, sheet = convert(int(most_cells), wanted)
+    except CalamineError as error:
+        note, sheet = {"fault": "password" if isinstance(error, PasswordError) else "damaged"}, None
+    with open(sys.stdout.fileno(), "w", encoding="utf-8", newline="", closefd=False) as output:
+        output.write(json.dumps(note) + "\n")
+        if sheet and sheet.start:
+            # Rows come from the sheet's first row on, so a line of the CSV has its row's number.
+            rows = sheet.iter_rows(preserve_errors=True)
+            csv.writer(output).writerows(map(as_text, row) for row in rows)
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

@@ -1,0 +1,133 @@
+"""A file as named columns of untouched cells. Cells are parsed only when a column is asked for."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+import polars as pl
+
+from rocauc_core.errors import Choice, InputError, listed, quoted
+from rocauc_core.i18n import _
+from rocauc_core.ingest.words import fold, name_parts
+from rocauc_core.predictions import Bools, Indices, Reason
+from rocauc_core.settings import DecimalMark, Layout
+
+SAMPLE_ROWS = 300  # from each end
+
+# Gives the file name and line number of some rows.
+Origin = Callable[[Indices], tuple[Sequence[str], Indices]]
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    name: str
+    headers: tuple[str, ...]
+    cells: pl.LazyFrame  # columns are named "0", "1" and so on, so that no header can be taken for a pattern
+    height: int
+    origin: Origin
+    reading: Layout = field(default_factory=Layout)  # what was understood
+    sheets: tuple[str, ...] = ()
+    decimal: DecimalMark | None = None
+    set_aside: dict[Reason, Indices] = field(default_factory=dict)
+    spans: dict[int, range] = field(default_factory=dict)  # columns that cover only some rows of a stacked table
+    unmatched: dict[int, Bools] = field(default_factory=dict)  # in a joined table: rows absent from a column's file
+
+    @cached_property
+    def columns(self) -> tuple[str, ...]:
+        """The headers as names: a blank or repeated one gets its position."""
+        names = [" ".join(header.split()) for header in self.headers]
+        times = Counter(names)
+        return tuple(
+            name if name and times[name] == 1 else f"{name} [{number}]".lstrip() for number, name in enumerate(names, 1)
+        )
+
+    def find(self, name: str, choice: Choice | None = None) -> int:
+        """The position of a column, ignoring case, width and spaces unless they tell two columns apart."""
+        if name in self.columns:
+            return self.columns.index(name)
+        for key in (fold, name_parts):
+            found = [index for index, header in enumerate(self.headers) if key(header) and key(header) == key(name)]
+            if len(found) == 1:
+                return found[0]
+            if found:
+                names = listed(quoted(self.columns[index]) for index in found)
+                raise InputError(
+                    _("More than one column is named {name}. Choose one of {names}.", name=quoted(name), names=names),
+                    choice,
+                )
+        names = listed(map(quoted, self.columns), 30)
+        raise InputError(
+            _("There is no column {name}. The columns are {names}.", name=quoted(name), names=names), choice
+        )
+
+    def text(self, column: int) -> pl.Expr:
+        return pl.col(str(column)).cast(pl.String)
+
+    @property
+    def all_text(self) -> list[pl.Expr]:
+        return [self.text(column) for column in range(len(self.headers))]
+
+    def read(self, *columns: pl.Expr) -> pl.DataFrame:
+        return self.cells.select(column.alias(str(index)) for index, column in enumerate(columns)).collect()
+
+    def read_rows(self, rows: Indices, *columns: pl.Expr) -> pl.DataFrame:
+        """Some rows, in the order given, without holding the other rows in memory."""
+        ascending, order = np.unique(rows, return_inverse=True)
+        first, last = (int(ascending[0]), int(ascending[-1])) if len(rows) else (0, -1)
+        wanted = pl.col("row").is_in(pl.Series(ascending - first, dtype=pl.get_index_type()).implode())
+        chosen = self.cells.slice(first, last + 1 - first).with_row_index("row").filter(wanted)
+        return chosen.select(column.alias(str(index)) for index, column in enumerate(columns)).collect()[order]
+
+    @cached_property
+    def ends(self) -> tuple[Indices, list[tuple[str, ...]]]:
+        """The numbers and stripped cells of the first and last rows that are not blank."""
+        last = max(self.height - SAMPLE_ROWS, SAMPLE_ROWS)
+        text = self.cells.select(cell.fill_null("").str.strip_chars().str.head(200) for cell in self.all_text)
+        rows = text.head(SAMPLE_ROWS).collect().rows() + (
+            text.slice(last).collect().rows() if self.height > last else []
+        )
+        numbers = np.concatenate([np.arange(min(SAMPLE_ROWS, self.height)), np.arange(last, self.height)])
+        return numbers[[any(row) for row in rows]], [row for row in rows if any(row)]
+
+    @cached_property
+    def sample(self) -> list[list[str]]:
+        """For each column, its cells in the data rows at both ends: a sorted file still shows both classes."""
+        numbers, rows = self.ends
+        usable = self.usable[numbers]
+        kept = [row for row, keep in zip(rows, usable, strict=True) if keep]
+        return [[row[column] for row in kept] for column in range(len(self.headers))]
+
+    @cached_property
+    def usable(self) -> Bools:
+        usable = np.ones(self.height, dtype=np.bool_)
+        for rows in self.set_aside.values():
+            usable[rows] = False
+        return usable
+
+    def not_blank(self, rows: Indices) -> Indices:
+        if not len(rows):
+            return rows
+        filled = pl.any_horizontal(cell.str.strip_chars().fill_null("") != "" for cell in self.all_text)
+        return rows.compress(self.read_rows(rows, filled).to_series().to_numpy())
+
+    def with_rows(self) -> "Table":
+        if not len(self.ends[0]) and not len(self.not_blank(np.arange(self.height))):
+            raise InputError(_("The file has no data rows."), "header")
+        return self
+
+    def place(self, row: int | np.intp) -> str:
+        files, lines = self.origin(np.array([row]))
+        if files[0] == self.name:
+            return _("line {line}", line=lines[0])
+        return _("line {line} of {file}", line=lines[0], file=quoted(files[0]))
+
+
+def lines_from(name: str, first_line: int, breaks: Indices | None = None) -> Origin:
+    """`breaks` has a row's number once for each line break inside its cells."""
+
+    def origin(rows: Indices) -> tuple[Sequence[str], Indices]:
+        return [name] * len(rows), rows + first_line + (0 if breaks is None else np.searchsorted(breaks, rows))
+
+    return origin

@@ -1,0 +1,109 @@
+"""Everything that a user can choose. These classes are also the settings file's format."""
+
+import math
+from dataclasses import dataclass, field, replace
+from typing import Literal
+
+from rocauc_core.errors import InputError
+from rocauc_core.i18n import _
+from rocauc_core.metrics.cutoffs import Constraint
+
+DecimalMark = Literal[".", ","]
+Combine = Literal["id", "position", "separate"]
+
+
+@dataclass(frozen=True)
+class Layout:
+    """How to read one file. None means: work it out."""
+
+    encoding: str | None = None
+    separator: str | None = None
+    header_row: int | None = None  # counted from 1; 0 is "no header"
+    sheet: str | None = None
+
+    def __post_init__(self) -> None:
+        if self.separator is not None and (len(self.separator.encode()) != 1 or self.separator in '"\r\n'):
+            raise InputError(_("The separator must be one character, such as a comma, a semicolon or a tab."))
+        _require(_("Header row"), self.header_row, 0, 1000)
+
+
+@dataclass(frozen=True)
+class Columns:
+    """What the columns mean. What is left empty is suggested."""
+
+    label: str | None = None
+    scores: tuple[str, ...] = ()
+    positive: tuple[str, ...] = ()
+    negative: tuple[str, ...] = ()
+    left_out: tuple[str, ...] = ()
+    one_vs_rest: bool = False
+    count: str | None = None  # "" is "no count column"
+    weight: str | None = None
+    decimal: DecimalMark | None = None
+    combine: Combine = "id"
+    ids: tuple[str, ...] = ()  # one for all files, or one for each
+
+
+@dataclass(frozen=True)
+class Settings:
+    """The choices of a review."""
+
+    model: str | None = None
+    lower_is_positive: tuple[str, ...] = ()
+    thresholds: dict[str, float] = field(default_factory=dict)
+    prevalence: float | None = None
+    cost_fp: float | None = None
+    cost_fn: float | None = None
+    constraints: dict[Constraint, float] = field(default_factory=dict)
+    mailed: float | None = None
+    list_size: int | None = None
+    cost_per_item: float | None = None
+    value_per_response: float | None = None
+    value_column: str | None = None
+    fixed_cost: float | None = None
+    budget: float | None = None
+    max_fpr: float | None = None
+    segment: str | None = None
+
+    def __post_init__(self) -> None:
+        for threshold in self.thresholds.values():
+            if not math.isfinite(threshold):
+                raise InputError(_("The threshold must be a finite number."))
+        for name, amount in (
+            (_("Cost of a false alarm"), self.cost_fp),
+            (_("Cost of a miss"), self.cost_fn),
+            (_("Number mailed"), self.mailed),
+            (_("Cost per item"), self.cost_per_item),
+            (_("Value per response"), self.value_per_response),
+            (_("Fixed cost"), self.fixed_cost),
+            (_("Budget"), self.budget),
+        ):
+            _require(name, amount, 0, LARGEST_AMOUNT)
+        _require(_("List size"), self.list_size, 1, LARGEST_AMOUNT)
+        _require(_("Highest false positive rate"), self.max_fpr, 1e-9, 1)
+        for constraint, limit in self.constraints.items():
+            _require(constraint, limit, 0, LARGEST_AMOUNT if constraint == "max_flagged" else 1)
+        if self.prevalence is not None and not 1e-12 <= self.prevalence < 1:
+            raise InputError(_("The prevalence, the true share of positives, must be above 0 and below 1 (100%)."))
+
+    def directed(self, model: str, *, lower: bool) -> "Settings":
+        """Set a model's direction. Its threshold was chosen for the other one, so it starts afresh."""
+        others = tuple(name for name in self.lower_is_positive if name != model)
+        thresholds = {name: value for name, value in self.thresholds.items() if name != model}
+        return replace(self, lower_is_positive=(*others, model) if lower else others, thresholds=thresholds)
+
+
+LARGEST_AMOUNT = 10**15
+
+
+def _require(name: str, value: float | None, low: float, high: float) -> None:
+    if value is not None and not low <= value <= high:
+        raise InputError(
+            _(
+                "{name} must be between {low} and {high}, but is {value}.",
+                name=name,
+                low=f"{low:g}",
+                high=f"{high:g}",
+                value=f"{value:g}",
+            )
+        )
