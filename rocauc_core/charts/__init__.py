@@ -1,0 +1,1 @@
+"""Results as Plotly figures, and the component that draws them. No statistics."""

@@ -1,0 +1,105 @@
+"""The parts that figures are built from.
+
+Figures are plain dictionaries in Plotly's schema: `plotly.graph_objects` would validate each on every rerun.
+"""
+
+import html
+from typing import Any
+
+import numpy as np
+
+from rocauc_core.i18n import _
+
+Spec = dict[str, Any]
+
+# After Okabe and Ito's palette for colour-blind readers. Dashes and hatching repeat it for greyscale.
+POSITIVE, NEGATIVE, REFERENCE = "#D55E00", "#3B8FCB", "#8A8F98"
+_MODEL_COLOURS = ("#7B68D9", "#009E73", "#CC79A7", "#B98A00", "#3AA6B9", "#A0714F")
+_MODEL_DASHES = ("solid", "dash", "dashdot", "longdash", "longdashdot", "dot")
+
+
+def literal(text: str) -> str:
+    """A user's text as Plotly should show it: no tags, no `%{x}` templates, no formulas."""
+    shown = text if len(text) <= 48 else f"{text[:30]}…{text[-17:]}"
+    return html.escape(shown, quote=False).replace("%", "&#37;").replace("$", "&#36;")
+
+
+def model_line(index: int, width: float = 2.5) -> Spec:
+    return {"color": _MODEL_COLOURS[index % 6], "dash": _MODEL_DASHES[(index + index // 6) % 6], "width": width}
+
+
+def translucent(colour: str, opacity: float) -> str:
+    return "rgba({},{},{},{})".format(*bytes.fromhex(colour[1:]), opacity)
+
+
+def numbers(values: Any) -> list[float | None]:
+    """Ten digits are plenty for a chart and its table, and halve what is sent."""
+    return [
+        float(f"{value:.10g}") if value - value == 0 else None
+        for value in np.asarray(values, dtype=np.float64).tolist()
+    ]
+
+
+def line(name: str, x: Any, y: Any, style: Spec, **options: Any) -> Spec:
+    return {
+        "type": "scatter",
+        "mode": "lines",
+        "name": literal(name),
+        "x": numbers(x),
+        "y": numbers(y),
+        "line": style,
+        **options,
+    }
+
+
+def reference(name: str, x: Any, y: Any, dash: str = "dot", **options: Any) -> Spec:
+    return line(name, x, y, {"color": REFERENCE, "dash": dash, "width": 1.5}, **options)
+
+
+def error_bars(values: Any, lows: Any, highs: Any) -> Spec:
+    above, below = np.subtract(highs, values), np.subtract(values, lows)
+    return {"type": "data", "array": numbers(above), "arrayminus": numbers(below), "thickness": 1.5, "width": 4}
+
+
+def axis(title: str, **options: Any) -> Spec:
+    return {
+        "title": {"text": title, "standoff": 8},
+        "fixedrange": True,
+        "zeroline": False,
+        "automargin": True,
+        **options,
+    }
+
+
+def share_axis(title: str) -> Spec:
+    return axis(title, range=[-0.02, 1.02], tickformat=".0%", hoverformat=".2%")
+
+
+def chart(
+    title: str, traces: list[Spec], x: Spec, y: Spec, *, height: int = 380, follow: Spec | None = None, **layout: Any
+) -> Spec:
+    """`follow` names a slider and which of its numbers place a marker (x and y) or an upright line (x alone)."""
+    return {
+        "title": title,
+        "data": traces,
+        "layout": {
+            "xaxis": x,
+            "yaxis": y,
+            "height": height,
+            "margin": {"l": 10, "r": 14, "t": 8, "b": 10},
+            "legend": {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom"},
+            "showlegend": True,
+            "hovermode": "closest",
+            "hoverlabel": {"namelength": -1},
+            "dragmode": False,
+            **layout,
+        },
+        "follow": follow,
+        "words": {
+            "download": _("Download"),
+            "series": _("Series"),
+            "threshold": _("Threshold"),
+            "low": _("Lower end"),
+            "high": _("Upper end"),
+        },
+    }

@@ -1,0 +1,59 @@
+// A chart as a file: SVG or PNG, black on white whatever the theme, or its numbers as CSV.
+
+function save(url, name) {
+  Object.assign(document.createElement("a"), { href: url, download: name }).click();
+}
+
+async function pictureOf(chart, format) {
+  const { data, layout } = JSON.parse(chart.text);
+  const point = chart.point;
+  const ink = { color: "#000", width: 2 };
+  if (point?.isLine) {
+    layout.shapes = [{ type: "line", x0: point.x, x1: point.x, yref: "paper", y0: 0, y1: 1, line: ink }];
+  } else if (point) {
+    const marker = { size: 14, symbol: "circle-open", color: "#000", line: ink };
+    data.push({ x: [point.x], y: [point.y], mode: "markers", marker, showlegend: false });
+  }
+  const paper = { ...themed(layout, "#000", "Arial, sans-serif", "#fff"), margin: { l: 70, r: 30, t: 60, b: 60 } };
+  const size = { width: 700, height: Math.max(layout.height + 120, 420), scale: format === "png" ? 4 : 1 };
+  return Plotly.toImage({ data, layout: paper, config: CONFIG }, { format, ...size });
+}
+
+function csvCell(value) {
+  if (typeof value !== "string") return value ?? "";
+  const text = value
+    .replace(/&(lt|gt|#37|#36|amp);/g, (_, name) => ({ lt: "<", gt: ">", "#37": "%", "#36": "$", amp: "&" })[name])
+    .replaceAll('"', '""');
+  // An apostrophe keeps a spreadsheet from running the text as a formula.
+  return /^\s*[=+\-@＝＋－＠]/.test(text) && Number.isNaN(Number(text)) ? `"'${text}"` : `"${text}"`;
+}
+
+function tableOf({ data, layout, words }) {
+  const hasThresholds = data.some((trace) => trace.customdata);
+  const hasIntervals = data.some((trace) => trace.error_x ?? trace.error_y);
+  const rows = [[words.series, layout.xaxis.title.text, layout.yaxis.title.text]];
+  if (hasThresholds) rows[0].push(words.threshold);
+  if (hasIntervals) rows[0].push(words.low, words.high);
+  for (const trace of data) {
+    const [bars, centres] = trace.error_x ? [trace.error_x, trace.x] : [trace.error_y, trace.y];
+    trace.x.forEach((x, i) => {
+      const row = [trace.name, x, trace.text?.[i] ?? trace.y[i]];
+      if (hasThresholds) row.push(trace.customdata?.[i]);
+      if (bars?.array[i] != null) row.push(centres[i] - bars.arrayminus[i], centres[i] + bars.array[i]);
+      rows.push(row);
+    });
+  }
+  const text = rows.map((row) => row.map(csvCell).join(",")).join("\r\n");
+  return `data:text/csv;charset=utf-8,${encodeURIComponent(`\ufeff${text}\r\n`)}`;
+}
+
+function downloadButtons(chart) {
+  return ["svg", "png", "csv"].map((format) => {
+    const button = element("button", "", format.toUpperCase());
+    button.type = "button";
+    button.setAttribute("aria-label", `${chart.spec.words.download}: ${chart.spec.title} (${format.toUpperCase()})`);
+    button.onclick = async () =>
+      save(format === "csv" ? tableOf(chart.spec) : await pictureOf(chart, format), `${chart.spec.title}.${format}`);
+    return button;
+  });
+}

@@ -1,0 +1,122 @@
+"""What a shared review says, in order. The HTML report and the workbook are two renderings of it."""
+
+from dataclasses import dataclass
+
+from rocauc_core.charts import evidence, live
+from rocauc_core.charts.figure import Spec
+from rocauc_core.charts.gain import profit_chart
+from rocauc_core.charts.roc import cost_chart, overlay_chart, precision_recall_chart
+from rocauc_core.i18n import _
+from rocauc_core.metrics.bootstrap import Bands
+from rocauc_core.present import findings, grids, mailing
+from rocauc_core.present.figures import Grid, count, exact, percent
+from rocauc_core.present.methods import methods
+from rocauc_core.review import ModelReview, Review
+
+# A segment's name is a cell from the rows. That of a tiny one may be an id, or point to a person.
+SMALLEST_NAMED_SEGMENT = 10
+
+Part = str | Grid | Spec
+
+
+@dataclass(frozen=True)
+class Section:
+    title: str
+    parts: list[Part]
+
+
+def title(review: Review) -> str:
+    return _("Review of {model} in {file}", model=review.active.name, file=review.dataset.table.name)
+
+
+def conclusion(review: Review) -> list[str]:
+    model = review.active
+    at, plan = model.at, model.plan
+    sentences = [
+        findings.headline(model),
+        findings.basis(model),
+        findings.below_chance(model),
+        findings.few_scores(model),
+        _(
+            "At a threshold of {threshold} it flags {flagged}, with a recall of {recall} and a precision of "
+            "{precision}.",
+            threshold=exact(findings.shown_threshold(model, at.threshold)),
+            flagged=count(at.flagged),
+            recall=percent(at.recall),
+            precision=percent(at.precision),
+        ),
+        mailing.gain_sentence(model.gain),
+        plan and mailing.plan_sentence(plan),
+        findings.comparison_headline(review) if len(review.models) > 1 else None,
+        findings.correction(review),
+    ]
+    return [sentence for sentence in sentences if sentence]
+
+
+def outline(review: Review, bands: Bands | None = None) -> list[Section]:
+    model = review.active
+    costs = review.rules.get("min_cost")
+    threshold: list[Part] = [
+        live.threshold_view(model, bands=bands),
+        grids.at_threshold(model, with_matrix=True),
+        grids.cutoffs(model),
+        *([live.chart_view(cost_chart(model, costs))] if costs else []),
+        grids.whole_curve(model, bands),
+        live.chart_view(precision_recall_chart(model)),
+    ]
+    sections = [
+        Section(_("Conclusion"), [*conclusion(review)]),
+        Section(_("ROC and threshold"), threshold),
+        Section(_("Gain and mailing"), _mailing(model)),
+        Section(_("Compare"), _comparisons(review)),
+        Section(_("Segments"), _segments(model)),
+        Section(_("Calibration"), _calibration(model)),
+        Section(_("Account of rows"), [grids.account(review)]),
+        Section(_("Methods"), [*methods(review, bands)]),
+    ]
+    return [section for section in sections if section.parts]
+
+
+def _mailing(model: ModelReview) -> list[Part]:
+    parts: list[Part] = [live.mailing_view(model), grids.decile_grid(model)]
+    if (economics := model.economics) and (plan := model.plan):
+        parts += [
+            mailing.plan_sentence(plan),
+            grids.campaign(plan),
+            live.chart_view(profit_chart(model, economics, plan)),
+        ]
+    return [*parts, mailing.not_uplift()]
+
+
+def _comparisons(review: Review) -> list[Part]:
+    if len(review.models) < 2:
+        return []
+    overlay, differences = map(live.chart_view, (overlay_chart(review), evidence.difference_chart(review)))
+    return [findings.comparison_headline(review), overlay, grids.models(review), grids.comparisons(review), differences]
+
+
+def _segments(model: ModelReview) -> list[Part]:
+    segments, parts = model.segments, list[Part]()
+    if named := [segment for segment in segments if segment.estimate.n >= SMALLEST_NAMED_SEGMENT]:
+        parts += [live.chart_view(evidence.segment_chart(model, named)), grids.segment_grid(model, named)]
+    if hidden := len(segments) - len(named):
+        parts.append(
+            _(
+                "Segments not shown because they have fewer than {least} cases: {count}.",
+                least=SMALLEST_NAMED_SEGMENT,
+                count=hidden,
+            )
+        )
+    return parts
+
+
+def _calibration(model: ModelReview) -> list[Part]:
+    if (fit := model.calibration) is None:
+        return []
+    return [
+        findings.calibration_headline(model, fit),
+        grids.calibration_measures(model, fit),
+        live.chart_view(evidence.reliability_chart(model, fit)),
+        grids.reliability(fit),
+        live.chart_view(evidence.decision_chart(model)),
+    ]

@@ -1,0 +1,63 @@
+"""A review as plain text, for a terminal."""
+
+import unicodedata
+
+from rocauc_core.errors import quoted
+from rocauc_core.i18n import _
+from rocauc_core.metrics.bootstrap import Bands
+from rocauc_core.present import findings, grids, mailing
+from rocauc_core.present.figures import Grid
+from rocauc_core.review import ModelReview, Review
+
+
+def text_report(review: Review, bands: dict[str, Bands]) -> bytes:
+    sheet = review.dataset.table.reading.sheet
+    parts: list[str | Grid | None] = [sheet and _("Sheet: {name}", name=quoted(sheet)), findings.correction(review)]
+    for model in review.models:
+        parts += _model(model, bands.get(model.name))
+    if len(review.models) > 1:
+        parts += [f"== {_('Compare')} ==", findings.comparison_headline(review), grids.comparisons(review)]
+    parts.append(grids.account(review))
+    blocks = [_table(part) if isinstance(part, Grid) else _printable(part) for part in parts if part]
+    return ("\n\n".join(blocks) + "\n").encode()
+
+
+def _model(model: ModelReview, bands: Bands | None) -> list[str | Grid | None]:
+    plan = model.plan
+    return [
+        f"== {model.name} ==",
+        findings.headline(model),
+        findings.basis(model),
+        findings.below_chance(model),
+        findings.few_scores(model),
+        findings.rule_of_threshold(model),
+        grids.at_threshold(model, with_matrix=True),
+        grids.whole_curve(model, bands),
+        grids.cutoffs(model),
+        mailing.gain_sentence(model.gain),
+        plan and f"{mailing.plan_sentence(plan)} {mailing.not_uplift()}",
+        plan and grids.campaign(plan),
+        grids.calibration_measures(model, None) if model.losses else None,
+        grids.segment_grid(model, model.segments) if model.segments else None,
+    ]
+
+
+def _printable(text: str) -> str:
+    """Control codes in a column name must not reach the terminal."""
+    return "".join(" " if unicodedata.category(character) == "Cc" else character for character in text)
+
+
+def _width(text: str) -> int:
+    return sum(2 if unicodedata.east_asian_width(character) in "WF" else 1 for character in text)
+
+
+def _table(grid: Grid) -> str:
+    rows = [[_printable(str(cell)) for cell in row] for row in (grid.headers, *grid.rows)]
+    widths, numeric = [max(map(_width, column)) for column in zip(*rows, strict=True)], grid.numeric
+
+    def pad(text: str, width: int, to_right: bool) -> str:
+        space = " " * (width - _width(text))
+        return space + text if to_right else text + space
+
+    lines = ["  ".join(map(pad, row, widths, numeric)).rstrip() for row in rows]
+    return "\n  ".join([grid.title, *lines, *grid.notes])

@@ -1,0 +1,103 @@
+"""The campaign and its list, as sentences."""
+
+import numpy as np
+
+from rocauc_core.errors import quoted
+from rocauc_core.i18n import _
+from rocauc_core.ingest.prospects import Prospects
+from rocauc_core.metrics.campaign import Economics, Plan, profit
+from rocauc_core.metrics.distribution import drift
+from rocauc_core.metrics.gain import Gain
+from rocauc_core.present.figures import count, money, percent, times
+from rocauc_core.review import ModelReview
+from rocauc_core.selection import Selection
+
+
+def gain_sentence(result: Gain) -> str:
+    if not result.mailed:
+        return _("Mailing nobody brings no responses.")
+    numbers = {
+        "mailed": count(result.mailed),
+        "scored": count(result.scored),
+        "random": count(result.random),
+        "gap": count(abs(result.extra)),
+        "lift": times(result.lift),
+    }
+    if numbers["scored"] == numbers["random"]:
+        return _("Mailing {mailed} brings {scored} responses, in score order and at random alike.", **numbers)
+    if result.extra > 0:
+        return _(
+            "Mailing {mailed} brings {scored} responses in score order and {random} at random: {gap} more, {lift} "
+            "times as many.",
+            **numbers,
+        )
+    return _(
+        "Mailing {mailed} brings {scored} responses in score order and {random} at random: {gap} fewer, {lift} times "
+        "as many.",
+        **numbers,
+    )
+
+
+def plan_sentence(plan: Plan) -> str:
+    if not plan.mailed:
+        if plan.set_by == "budget":
+            return _("Mail nobody: no mailing that the budget covers makes a profit.")
+        return _("Mail nobody: at these costs, no mailing makes a profit.")
+    result = _("Mail {mailed} for a profit of {profit}.", mailed=count(plan.mailed), profit=money(plan.profit))
+    if plan.set_by == "budget":
+        return result + " " + _("The budget sets this number: a larger one would earn more.")
+    return result + " " + _("Profit sets this number: mailing more or fewer would not earn more.")
+
+
+def profit_sentence(model: ModelReview, economics: Economics) -> str:
+    mailed = model.gain.mailed
+    earned = profit(model.mailing, economics, mailed)
+    return _(
+        "Mailing {mailed} earns {scored} in score order against {random} at random.",
+        mailed=count(mailed),
+        scored=money(float(earned.scored)),
+        random=money(float(earned.random)),
+    )
+
+
+def not_uplift() -> str:
+    return _("Response is not uplift: some of these people would have responded without being mailed.")
+
+
+def list_warnings(prospects: Prospects, tested: ModelReview | None) -> list[str]:
+    warnings = []
+    if tested and (shift := drift(tested.ranking, prospects.scores[~np.isnan(prospects.scores)])).is_large:
+        warnings.append(
+            _(
+                "These scores are distributed very differently from the test set's: at some threshold, the share "
+                "flagged differs by {gap}. The threshold and the plan may not carry over.",
+                gap=percent(shift.distance),
+            )
+        )
+    if prospects.repeated_ids and prospects.id_column is not None:
+        warnings.append(
+            _(
+                "Rows that repeat an id in column {column}: {count}. Somebody may be mailed twice.",
+                column=quoted(prospects.table.columns[prospects.id_column]),
+                count=count(prospects.repeated_ids),
+            )
+        )
+    if prospects.unscored:
+        warnings.append(_("Rows that have no score and cannot be listed: {count}.", count=count(prospects.unscored)))
+    if aside := sum(map(len, prospects.table.set_aside.values())):
+        warnings.append(_("Rows that are not data, such as totals, and are not listed: {count}.", count=count(aside)))
+    return warnings
+
+
+def tie_sentence(prospects: Prospects, selection: Selection) -> str | None:
+    if not selection.tied_at_cut:
+        return None
+    numbers = {"tied": count(selection.tied_at_cut), "taken": count(selection.taken_from_tie)}
+    if prospects.id_column is None:
+        return _(
+            "{tied} rows tie at the cut; {taken} of them are chosen by a fixed draw on their row number.", **numbers
+        )
+    column = quoted(prospects.table.columns[prospects.id_column])
+    return _(
+        "{tied} rows tie at the cut; {taken} of them are chosen by a fixed draw on {column}.", column=column, **numbers
+    )
