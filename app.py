@@ -1,0 +1,30 @@
+"""The page list. Run it with `rocauc`, or with `streamlit run app.py`."""
+
+from pathlib import Path
+
+import streamlit as st
+
+from rocauc_core.i18n import _
+from rocauc_core.ui import server, shell
+
+PAGES = Path(__file__).parent / "pages"
+
+
+def pages() -> dict[str, st.Page]:
+    titles = {
+        "roc": _("ROC and threshold"),
+        "gain": _("Gain and mailing"),
+        "compare": _("Compare"),
+        "calibration": _("Calibration"),
+        "data": _("Data"),
+        "report": _("Report"),
+        "learn": _("Learn"),
+    }
+    return {name: st.Page(PAGES / f"{name}.py", title=title, default=name == "roc") for name, title in titles.items()}
+
+
+def main() -> None:
+    shell.run(pages)
+
+
+app = st.App(main, routes=server.routes(), middleware=server.middleware(), lifespan=server.lifespan)

@@ -1,0 +1,1 @@
+"""Timings against peers. See docs/performance.md."""

@@ -1,0 +1,135 @@
+"""Learn: a curve built by hand from a few rows."""
+
+import streamlit as st
+
+from rocauc_core.charts.lesson import pieces_chart, progress_chart, small_chart
+from rocauc_core.demos import TEACHING
+from rocauc_core.errors import InputError
+from rocauc_core.i18n import _, language
+from rocauc_core.metrics.lesson import random_model, walk
+from rocauc_core.metrics.ranking import rank
+from rocauc_core.present import lesson
+from rocauc_core.present.figures import exact
+from rocauc_core.ui import component, controls, show
+from rocauc_core.ui.workspace import workspace
+
+MOST_ROWS = 30
+
+state = workspace().lesson
+
+
+def editable_rows() -> tuple[list[int], list[float]]:
+    key = f"lesson.{language.get()}"
+    if key not in st.session_state or "start" not in state:  # back from another page: carry on from the last edit
+        state["start"] = state.get("rows") or dict(zip(("label", "score"), TEACHING["Model 1"], strict=True))
+    columns = {
+        "label": st.column_config.NumberColumn(_("Label (1 is positive)"), min_value=0, max_value=1, step=1, default=0),
+        "score": st.column_config.NumberColumn(_("Score"), min_value=-1e6, max_value=1e6, default=0.5),
+    }
+    edited = st.data_editor(state["start"], column_config=columns, num_rows="dynamic", key=key)
+    rows = [
+        row
+        for row in zip(edited["label"], edited["score"], strict=True)
+        if all(cell is not None and cell == cell for cell in row)
+    ]
+    labels, scores = (
+        [int(label) for label, _score in rows[:MOST_ROWS]],
+        [float(score) for _label, score in rows[:MOST_ROWS]],
+    )
+    state["rows"] = {"label": labels, "score": scores} if labels else None
+    if len(rows) > MOST_ROWS:
+        show.alert(
+            "info", _("Only the first {most} rows are used here. Upload larger tables in the sidebar.", most=MOST_ROWS)
+        )
+    return labels, scores
+
+
+def build_curve(labels: list[int], scores: list[float]) -> None:
+    steps = walk(rank(labels, scores))
+    st.subheader(_("2. Lower the threshold, one score at a time"), anchor=False)
+    names = {
+        step: exact(threshold) if step else _("Flag nobody") for step, threshold in enumerate(steps.points.threshold)
+    }
+    step = controls.choice(
+        _("Threshold"),
+        "lesson_step",
+        names,
+        min(state.get("step", 3), len(names) - 1),
+        lambda step: state.update(step=step),
+        widget=st.segmented_control,
+        required=True,
+    )
+    left, right = st.columns(2, gap="large")
+    with left:
+        show.grid(lesson.verdicts(labels, scores, steps.points.threshold[step]))
+        st.text(lesson.point_sentence(steps, step))
+    with right:
+        component.chart(progress_chart(steps, step), "progress")
+
+    st.subheader(_("3. Add up the area"), anchor=False)
+    show.note(_("Each step to the right adds a piece: its width times its mean height. The pieces add up to the AUC."))
+    left, right = st.columns(2, gap="large")
+    with left:
+        show.grid(lesson.pieces(steps))
+    with right:
+        component.chart(pieces_chart(steps), "pieces")
+
+
+def other_models() -> None:
+    st.subheader(_("4. Good, random and reversed"), anchor=False)
+    show.note(
+        _(
+            "A good model reaches the top left corner. A random one wanders about the diagonal. A reversed one sags "
+            "below it."
+        )
+    )
+    models = {
+        _("Model 2 (good)"): rank(*TEACHING["Model 2"]),
+        _("Model 3 (random)"): rank(*TEACHING["Model 3"]),
+        _("Model 1, reversed"): rank(*TEACHING["Model 1"], lower_is_positive=True),
+    }
+    for index, (column, (title, ranking)) in enumerate(zip(st.columns(3), models.items(), strict=True)):
+        with column:
+            component.chart(small_chart(title, ranking, (index + 1) % 3), f"small{index}")
+
+    st.subheader(_("5. Chance evens out"), anchor=False)
+    show.note(
+        _("With six rows, random scores can land far from 0.5. Add rows, and their curve settles on the diagonal.")
+    )
+    sizes = {size: f"{size:,}" for size in (6, 20, 100, 1000, 10_000)}
+    size = controls.choice(
+        _("Rows"),
+        "lesson_size",
+        sizes,
+        state.get("size", 20),
+        lambda size: state.update(size=size),
+        widget=st.segmented_control,
+        required=True,
+    )
+    with st.container(width=520):
+        component.chart(small_chart(_("Random scores"), random_model(size), 2, height=360), "random")
+
+
+show.lead(_("A ROC curve is what you get by trying every threshold and plotting two fractions for each."))
+st.subheader(_("1. Start with a few rows"), anchor=False)
+table, words = st.columns(2, gap="large")
+with table:
+    own_labels, own_scores = editable_rows()
+with words:
+    st.markdown(
+        _(
+            "Each row has a label, which is what really happened, and a score from the model. Edit any cell: "
+            "everything below follows."
+        )
+    )
+    st.markdown(_("A row is called positive when its score is at or above the threshold."))
+    st.markdown(_("**TPR**, the true positive rate, is the share of the positives that are called positive."))
+    st.markdown(_("**FPR**, the false positive rate, is the share of the negatives that are called positive."))
+with st.container():
+    try:
+        build_curve(own_labels, own_scores)
+    except InputError as error:
+        show.alert("info", str(error))
+other_models()
+st.subheader(_("6. The same in scikit-learn"), anchor=False)
+st.code(lesson.code(own_labels, own_scores), language="python")

@@ -1,0 +1,27 @@
+"""The live component, in Streamlit."""
+
+from collections.abc import Callable
+
+import streamlit as st
+
+from rocauc_core.charts import live
+from rocauc_core.charts.figure import Spec
+from rocauc_core.ui.controls import guarded
+from rocauc_core.ui.server import plotly_url
+
+
+def view(spec: Spec, key: str, on_move: Callable[[float], object] | None = None) -> None:
+    # Registered on every call: the registry belongs to the running server, and an identical definition is a no-op.
+    mount = st.components.v2.component(
+        "rocauc_view", js=live.script() + live.web_asset("streamlit.js"), isolate_styles=False
+    )
+
+    def moved() -> None:
+        if on_move and (move := st.session_state[key].get("moved")):
+            on_move(float(move["value"]))
+
+    mount(key=key, data=spec | {"plotly": plotly_url()}, on_moved_change=guarded(moved))
+
+
+def chart(figure: Spec, key: str) -> None:
+    view(live.chart_view(figure), key)

@@ -1,0 +1,257 @@
+"""The Data page's forms: how each file is read, how files belong together, and what the columns mean."""
+
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+import streamlit as st
+
+from rocauc_core.errors import InputError, quoted
+from rocauc_core.i18n import _
+from rocauc_core.ingest.classes import LabelValue, UnsettledClasses
+from rocauc_core.ingest.combine import id_columns
+from rocauc_core.ingest.dataset import find_roles
+from rocauc_core.ingest.suggest import MOST_MODELS
+from rocauc_core.ingest.table import Table
+from rocauc_core.present.figures import count
+from rocauc_core.settings import Columns
+from rocauc_core.ui import controls, show
+from rocauc_core.ui.workspace import Workspace
+
+MOST_CLASSES = 100
+
+
+def _columns(space: Workspace) -> Columns:
+    """The choices so far, with as many suggestions filled in as could be made."""
+    intake = space.intake
+    if intake.dataset:
+        return intake.dataset.columns
+    if table := intake.table:
+        with suppress(InputError):
+            found = find_roles(table, intake.columns)
+            scores = tuple(table.columns[column] for column in found.scores)
+            tally = "" if found.count is None else table.columns[found.count]
+            return replace(intake.columns, label=table.columns[found.label], scores=scores, count=tally)
+    return intake.columns
+
+
+def layout(space: Workspace, number: int) -> None:
+    intake = space.intake
+    table = intake.tables[number] if intake.tables else None
+    chosen = intake.layouts[number]
+    shown = table.reading if table else chosen
+
+    def change(name: str, value: Any) -> None:
+        value = int(value) if isinstance(value, float) else value
+        changed = replace(chosen, **{name: value})
+        space.revise(
+            intake.with_files(intake.files, (*intake.layouts[:number], changed, *intake.layouts[number + 1 :]))
+        )
+
+    def choose(label: str, name: str, names: dict[str, str]) -> None:
+        current = getattr(shown, name)
+        names = names if current in (None, *names) else names | {current: current}
+        controls.choice(label, f"{name}.{number}", names, current, partial(change, name), placeholder=_("Automatic"))
+
+    if len(intake.files) > 1:
+        show.note(quoted(intake.files[number].name))
+    sheets = table.sheets if table else intake.error.sheets if intake.error else ()
+    is_text = shown.encoding or not (table or sheets)
+    with st.container(horizontal=True):
+        if sheets:
+            choose(_("Sheet"), "sheet", {name: name for name in sheets})
+        if is_text:
+            encodings = {
+                "utf-8": "UTF-8",
+                "utf-16": "UTF-16",
+                "cp932": _("Japanese (cp932)"),
+                "cp1252": _("Western (cp1252)"),
+            }
+            choose(_("Encoding"), "encoding", encodings)
+            choose(
+                _("Separator"),
+                "separator",
+                {",": _("Comma"), ";": _("Semicolon"), "\t": _("Tab"), "|": _("Vertical bar"), " ": _("Space")},
+            )
+        if is_text or sheets:
+            about = _("The line that holds the column names, or 0 if there is none.")
+            controls.number(
+                _("Header row"),
+                f"header_row.{number}",
+                shown.header_row,
+                partial(change, "header_row"),
+                help=about,
+                placeholder=_("Automatic"),
+            )
+        if number == 0 and intake.table:
+            marks = {"": _("Automatic"), ".": _("Point (1.5)"), ",": _("Comma (1,5)")}
+            columns = _columns(space)
+            controls.choice(
+                _("Decimal mark"),
+                "decimal",
+                marks,
+                columns.decimal or "",
+                lambda mark: space.choose_columns(replace(columns, decimal=mark or None)),
+            )
+
+
+def combination(space: Workspace) -> None:
+    intake = space.intake
+    columns, ids = intake.columns, intake.columns.ids
+    ways = {
+        "id": _("Match rows by an id"),
+        "separate": _("Different data sets"),
+        "position": _("Pair rows by their position"),
+    }
+    controls.choice(
+        _("How do the files belong together?"),
+        "combine",
+        ways,
+        columns.combine,
+        lambda way: space.choose_columns(Columns(combine=way, decimal=columns.decimal)),
+        widget=st.radio,
+        horizontal=True,
+    )
+    if columns.combine != "id":
+        return
+    with suppress(InputError):
+        ids = tuple(
+            table.columns[column] for table, column in zip(intake.tables, id_columns(intake.tables, ids), strict=True)
+        )
+    known = list(ids) if len(ids) == len(intake.tables) else [""] * len(intake.tables)
+
+    def change(number: int, name: str) -> None:
+        chosen = [
+            name if index == number or (not other and name in intake.tables[index].columns) else other
+            for index, other in enumerate(known)
+        ]
+        space.choose_columns(Columns(ids=tuple(chosen), decimal=columns.decimal))
+
+    with st.container(horizontal=True):
+        for number, table in enumerate(intake.tables):
+            label = show.literal(_("Id in {file}", file=quoted(table.name)))
+            controls.choice(
+                label, f"id.{number}", {name: name for name in table.columns}, known[number], partial(change, number)
+            )
+
+
+def roles(space: Workspace, table: Table) -> None:
+    intake, columns = space.intake, _columns(space)
+    names = {name: name for name in table.columns}
+
+    def change(**choices: Any) -> None:
+        space.choose_columns(replace(columns, **choices))
+
+    def freed(name: str) -> tuple[str, ...]:
+        return tuple(score for score in columns.scores if score != name)
+
+    error = intake.error
+    values = (
+        intake.dataset.label_values if intake.dataset else error.values if isinstance(error, UnsettledClasses) else []
+    )
+    first, second, third = st.columns([2, 2, 3])
+    with first:
+        controls.choice(
+            _("Label: what really happened"),
+            "label",
+            names,
+            columns.label,
+            lambda name: change(
+                label=name, scores=freed(name), positive=(), negative=(), left_out=(), one_vs_rest=False
+            ),
+            help=_("The column of true outcomes, such as 1 and 0 or yes and no."),
+        )
+    with second:
+        _positive(values, columns, change)
+    with third:
+        controls.choice(
+            _("Scores: one column for each model"),
+            "scores",
+            {name: name for name in names if name != columns.label},
+            list(columns.scores),
+            lambda chosen: change(scores=tuple(chosen)),
+            max_selections=MOST_MODELS,
+            select_all=False,
+            help=_("Any number that ranks the rows: a probability, points or a measurement."),
+        )
+    if 2 < len(values) <= MOST_CLASSES:
+        _other_classes(values, columns, change)
+
+    settings = intake.settings if space.pending else space.review.settings
+    with st.expander(
+        _("Direction, counts and weights"), expanded=bool(settings.lower_is_positive or columns.count or columns.weight)
+    ):
+        for name in columns.scores:
+            label = show.literal(_("In {model}, lower scores mean positive.", model=quoted(name)))
+            controls.bound(
+                st.checkbox,
+                label,
+                f"lower.{name}",
+                name in settings.lower_is_positive,
+                partial(space.set_intake_direction, name),
+            )
+        optional = {"": _("None")} | {name: name for name in names if name != columns.label}
+        with st.container(horizontal=True):
+            about = _("Each row stands for this many cases.")
+            controls.choice(
+                _("Count"),
+                "count",
+                optional,
+                columns.count or "",
+                lambda name: change(count=name, scores=freed(name)),
+                help=about,
+            )
+            about = _("Sampling weights change the estimates, but do not make the sample larger.")
+            controls.choice(
+                _("Weight"),
+                "weight",
+                optional,
+                columns.weight or "",
+                lambda name: change(weight=name or None, scores=freed(name)),
+                help=about,
+            )
+
+
+def _value_names(values: list[LabelValue]) -> dict[str, str]:
+    return {value.text: f"{value.text} ({count(value.size)})" for value in values[:MOST_CLASSES]}
+
+
+def _positive(values: list[LabelValue], columns: Columns, change: Any) -> None:
+    label, about, names = _("Positive class"), _("The outcome that the model is meant to find."), _value_names(values)
+    if len(values) <= 2:
+        current = next(iter(columns.positive), None)
+        controls.choice(
+            label,
+            "positive",
+            names,
+            current,
+            lambda text: change(positive=(text,), negative=(), left_out=()),
+            help=about,
+        )
+        return
+
+    def choose(chosen: list[str]) -> None:
+        change(
+            positive=tuple(chosen),
+            left_out=tuple(text for text in columns.left_out if text not in chosen),
+            one_vs_rest=True,
+        )
+
+    controls.choice(label, "positives", names, list(columns.positive), choose, help=about, select_all=False)
+
+
+def _other_classes(values: list[LabelValue], columns: Columns, change: Any) -> None:
+    rest = {text: name for text, name in _value_names(values).items() if text not in columns.positive}
+    controls.choice(
+        _("Label values to leave out"),
+        "left_out",
+        rest,
+        list(columns.left_out),
+        lambda chosen: change(left_out=tuple(chosen)),
+        placeholder=_("None"),
+        select_all=False,
+    )
+    if columns.positive:
+        negative = ", ".join(name for text, name in rest.items() if text not in columns.left_out)
+        show.note(_("Negative: {value}", value=negative))
