@@ -22,13 +22,15 @@ def models() -> None:
         headline = findings.comparison_headline(review)
     show.lead(headline, findings.too_small(*(each.estimate for each in review.models)))
     show.alert("info", findings.correction(review))
-    component.chart(overlay_chart(review), "overlay")
-    show.grid(grids.models(review))
+    left, right = st.columns(2, gap="large")
+    with left:
+        component.chart(overlay_chart(review), "overlay")
+    with right:
+        component.chart(difference_chart(review), "differences")
+    show.grid(grids.models(review), titled=True)
     if any(findings.below_chance(each) for each in review.models):
         shell.link("data", _("Set each model's direction on the Data page"))
-    st.subheader(_("Differences"), anchor=False)
-    component.chart(difference_chart(review), "differences")
-    show.grid(grids.comparisons(review))
+    show.grid(grids.comparisons(review), titled=True)
 
 
 def catches() -> None:
@@ -38,7 +40,7 @@ def catches() -> None:
         show.note(_("This needs rows that both models scored."))
         return
     show.note(_("Both flag as many rows as {model} does at its threshold.", model=quoted(model.name)))
-    show.lead(findings.overlap_sentence(model.name, name, found))
+    st.text(findings.overlap_sentence(model.name, name, found))
 
 
 def segments() -> None:

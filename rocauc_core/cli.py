@@ -201,6 +201,11 @@ def select(file: Path, score: str | None, reference: Path | None, output: Path |
         as_workbook = output is not None and output.suffix.lower() == ".xlsx"
         _write(rows.as_xlsx(listing) if as_workbook else rows.as_csv(listing), output, (file,))
         summary = _("Listed {count} of {size} rows.", count=f"{len(chosen.rows):,}", size=f"{prospects.size:,}")
+        if table.reading.encoding in ("cp932", "cp1252") and not saved.layouts[0].encoding:
+            summary += " " + _(
+                "The file was read as {encoding}. If names look wrong, give --encoding.",
+                encoding=table.reading.encoding,
+            )
         for note in filter(
             None, [summary, mailing.tie_sentence(prospects, chosen), *mailing.list_warnings(prospects, tested)]
         ):

@@ -273,7 +273,7 @@ class ModelReview:
                 _(
                     "Column {column} has no value for a response ({place}).",
                     column=quoted(name),
-                    place=table.place(lacking.argmax()),
+                    place=table.place(lacking.argmax(), table.find(name)),
                 )
             )
         return campaign.running_value(

@@ -9,6 +9,7 @@ from rocauc_core.i18n import _
 from rocauc_core.metrics.calibration import Calibration, decision_curve
 from rocauc_core.metrics.proportions import Interval
 from rocauc_core.metrics.segments import Segment
+from rocauc_core.present.findings import ranked
 from rocauc_core.present.grids import segment_name
 from rocauc_core.review import ModelReview, Review
 
@@ -27,11 +28,17 @@ def _intervals(
     dots |= {"mode": "markers", "marker": {"size": 10}, "hovertemplate": "%{text}<br>%{x:.3f}<extra></extra>"}
     upright = reference(mark[0], [mark[1]] * 2, [-1, len(rows)], hoverinfo="skip")
     y = axis("", tickvals=places, ticktext=names, range=[len(rows) - 0.4, -0.6])
-    return chart(title, [dots, upright], axis(measure), y, height=110 + 34 * len(rows))
+    low, high = np.nanmin([*values, *ends.flat, mark[1]]), np.nanmax([*values, *ends.flat, mark[1]])
+    margin = max((high - low) / 12, 0.002)
+    x = axis(measure, range=numbers([low - margin, high + margin]))
+    return chart(title, [dots, upright], x, y, height=110 + 34 * len(rows))
 
 
 def difference_chart(review: Review) -> Spec:
-    rows = [(f"{pair.a.name} − {pair.b.name}", pair.test.difference, pair.test.ci) for pair in review.pairs]
+    pairs, best = review.pairs, ranked(review)[0].name
+    if len(pairs) > MOST_INTERVALS:  # the table has them all
+        pairs = [pair for pair in pairs if best in (pair.a.name, pair.b.name)]
+    rows = [(f"{pair.a.name} − {pair.b.name}", pair.test.difference, pair.test.ci) for pair in pairs]
     return _intervals(_("Differences in AUC"), _("Difference in AUC"), rows, (_("No difference"), 0), 0)
 
 
@@ -51,7 +58,7 @@ def reliability_chart(model: ModelReview, fit: Calibration) -> Spec:
     predicted, observed = [group.predicted for group in fit.bins], [group.observed.value for group in fit.bins]
     ends = np.array([group.observed.interval for group in fit.bins])
     top = min(1.3 * max(*predicted, ends.max()), 1)
-    style = model_line(model.index) | {"dash": "solid"}
+    style = model_line(model.index)
     groups = line(
         _("Groups of rows, with 95% intervals"), predicted, observed, style, error_y=error_bars(observed, *ends.T)
     )
@@ -70,7 +77,7 @@ def reliability_chart(model: ModelReview, fit: Calibration) -> Spec:
 def decision_chart(model: ModelReview) -> Spec:
     curve, share = decision_curve(model.ranking), model.ranking.prevalence
     traces = [
-        line(model.name, curve.thresholds, curve.model, model_line(model.index) | {"dash": "solid"}),
+        line(model.name, curve.thresholds, curve.model, model_line(model.index)),
         reference(_("Treat all"), curve.thresholds, curve.treat_all, "dash"),
         reference(_("Treat none"), curve.thresholds[[0, -1]], [0, 0]),
     ]

@@ -24,8 +24,10 @@ def literal(text: str) -> str:
     return html.escape(shown, quote=False).replace("%", "&#37;").replace("$", "&#36;")
 
 
-def model_line(index: int, width: float = 2.5) -> Spec:
-    return {"color": _MODEL_COLOURS[index % 6], "dash": _MODEL_DASHES[(index + index // 6) % 6], "width": width}
+def model_line(index: int, width: float = 2.5, *, dashed: bool = False) -> Spec:
+    """`dashed` is for a model drawn beside others."""
+    dash = _MODEL_DASHES[(index + index // 6) % 6] if dashed else "solid"
+    return {"color": _MODEL_COLOURS[index % 6], "dash": dash, "width": width}
 
 
 def translucent(colour: str, opacity: float) -> str:

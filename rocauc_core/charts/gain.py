@@ -32,7 +32,7 @@ def gain_chart(model: ModelReview, *, in_percent: bool) -> Spec:
             _("In score order"),
             at.mailed / x,
             at.scored / y,
-            style | {"dash": "solid"},
+            style,
             fill="tonexty",
             fillcolor=translucent(style["color"], 0.14),
         ),
@@ -55,7 +55,7 @@ def gain_chart(model: ModelReview, *, in_percent: bool) -> Spec:
 def lift_chart(model: ModelReview) -> Spec:
     at = _points(model)
     traces = [
-        line(_("In score order"), at.mailed, at.lift, model_line(model.index) | {"dash": "solid"}),
+        line(_("In score order"), at.mailed, at.lift, model_line(model.index)),
         reference(_("At random"), at.mailed[[0, -1]], [1, 1], "dash"),
     ]
     y, follow = axis(_("Lift"), rangemode="tozero", hoverformat=".2f"), {"slider": "mailed", "x": "value", "y": "lift"}
@@ -64,7 +64,7 @@ def lift_chart(model: ModelReview) -> Spec:
 
 def profit_chart(model: ModelReview, economics: Economics, plan: Plan) -> Spec:
     mailed = _points(model, 1, plan.mailed).mailed
-    earned, style = profit(model.mailing, economics, mailed), model_line(model.index) | {"dash": "solid"}
+    earned, style = profit(model.mailing, economics, mailed), model_line(model.index)
     star = {"mode": "markers", "marker": {"symbol": "star", "size": 16, "color": style["color"]}}
     traces = [
         line(_("In score order"), mailed, earned.scored, style),

@@ -15,7 +15,11 @@ def progress_chart(steps: Walk, step: int) -> Spec:
     at = steps.points
     so_far = Confusion(*(values[: step + 1] for values in (at.threshold, at.tp, at.fp, at.tn, at.fn)))
     here = line(_("This threshold"), at.fpr[[step]], at.recall[[step]], model_line(0), hoverinfo="skip")
-    here |= {"mode": "markers", "marker": {"size": 18, "symbol": "circle-open", "line": {"width": 3}}}
+    here |= {
+        "mode": "markers",
+        "marker": {"size": 18, "symbol": "circle-open", "line": {"width": 3}},
+        "cliponaxis": False,
+    }
     return roc_figure(_("The curve so far"), [curve(_("Points so far"), so_far, 0, shaded=False), here], height=360)
 
 

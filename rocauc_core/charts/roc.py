@@ -38,7 +38,7 @@ def with_thresholds(at: Confusion, x: str, y: str) -> Spec:
 
 
 def curve(name: str, at: Confusion, index: int, *, shaded: bool, **options: Any) -> Spec:
-    style = model_line(index)
+    style = model_line(index, dashed=not shaded)
     trace = line(name, at.fpr, at.recall, style, **with_thresholds(at, _("FPR"), _("TPR")), **options)
     if len(at.threshold) <= 30:
         trace |= {"mode": "lines+markers", "marker": {"size": 7}}

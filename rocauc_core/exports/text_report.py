@@ -35,8 +35,8 @@ def _model(model: ModelReview, bands: Bands | None) -> list[str | Grid | None]:
         grids.whole_curve(model, bands),
         grids.cutoffs(model),
         mailing.gain_sentence(model.gain),
-        plan and f"{mailing.plan_sentence(plan)} {mailing.not_uplift()}",
-        plan and grids.campaign(plan),
+        f"{mailing.plan_sentence(plan)} {mailing.not_uplift()}" if plan else None,
+        grids.campaign(plan) if plan else None,
         grids.calibration_measures(model, None) if model.losses else None,
         grids.segment_grid(model, model.segments) if model.segments else None,
     ]

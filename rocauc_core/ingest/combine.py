@@ -87,13 +87,7 @@ def _join(tables: Sequence[Table], ids: list[int] | None) -> Table:
             "id",
         )
     frame = pl.concat([joined, *aside], how="diagonal")
-    columns = _joined_columns(tables, frame, ids)
-    rows_in = [frame[f"{number}:row"].cast(pl.Int64).fill_null(-1).to_numpy() for number in range(len(tables))]
-    lacks = {
-        index: np.all([rows_in[number] < 0 for number, _column in sources], axis=0)
-        for index, (_name, sources) in enumerate(columns)
-    }
-    return replace(_assemble(tables, frame, columns), unmatched=lacks)
+    return _assemble(tables, frame, _joined_columns(tables, frame, ids))
 
 
 Sources = list[tuple[int, int]]  # file and column
@@ -151,7 +145,7 @@ def _stack(tables: Sequence[Table]) -> Table:
         for reason, rows in table.set_aside.items():
             moved = starts[number] + np.searchsorted(parts[number][f"{number}:row"].to_numpy(), rows)
             aside[reason] = np.append(aside.get(reason, moved[:0]), moved)
-    return replace(_assemble(tables, frame, columns), spans=spans, set_aside=aside)
+    return replace(_assemble(tables, frame, columns), spans=spans, set_aside=aside, unmatched={})
 
 
 def _assemble(tables: Sequence[Table], frame: pl.DataFrame, columns: list[tuple[str, Sources]]) -> Table:
@@ -163,20 +157,32 @@ def _assemble(tables: Sequence[Table], frame: pl.DataFrame, columns: list[tuple[
     aside = {
         Reason(why): np.flatnonzero(reasons.eq_missing(why).to_numpy()) for why in sorted(reasons.drop_nulls().unique())
     }
-    name = " + ".join(table.name for table in tables)
-    headers = tuple(header for header, _sources in columns)
+    rows_in = [frame[f"{number}:row"].cast(pl.Int32).fill_null(-1).to_numpy() for number in range(len(tables))]
+
+    def found_in(files: Sequence[int]) -> Origin:
+        """A combined row is found in the first of these files that has it."""
+
+        def origin(rows: Indices) -> tuple[Sequence[str], Indices]:
+            source = np.array(files)[np.argmax([rows_in[number][rows] >= 0 for number in files], axis=0)]
+            lines = [
+                table.origin(numbers[rows].astype(np.intp))[1] for table, numbers in zip(tables, rows_in, strict=True)
+            ]
+            return [tables[number].name for number in source], np.array(lines)[source, np.arange(len(rows))]
+
+        return origin
+
+    files_of = {index: [number for number, _column in sources] for index, (_name, sources) in enumerate(columns)}
+    absent = {
+        files: np.all([rows_in[number] < 0 for number in files], axis=0) for files in set(map(tuple, files_of.values()))
+    }
     return Table(
-        name, headers, cells.lazy(), frame.height, _first_origin(tables, frame), tables[0].reading, set_aside=aside
+        " + ".join(table.name for table in tables),
+        tuple(header for header, _sources in columns),
+        cells.lazy(),
+        frame.height,
+        found_in(range(len(tables))),
+        tables[0].reading,
+        set_aside=aside,
+        column_origins={index: found_in(files) for index, files in files_of.items()},
+        unmatched={index: absent[tuple(files)] for index, files in files_of.items()},
     )
-
-
-def _first_origin(tables: Sequence[Table], frame: pl.DataFrame) -> Origin:
-    """A combined row is found in the first file that has it."""
-    rows_in = [frame[f"{number}:row"].cast(pl.Int64).fill_null(-1).to_numpy() for number in range(len(tables))]
-
-    def origin(rows: Indices) -> tuple[Sequence[str], Indices]:
-        source = np.argmax([numbers[rows] >= 0 for numbers in rows_in], axis=0)
-        lines = [table.origin(numbers[rows])[1] for table, numbers in zip(tables, rows_in, strict=True)]
-        return [tables[number].name for number in source], np.array(lines)[source, np.arange(len(rows))]
-
-    return origin

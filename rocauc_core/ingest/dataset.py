@@ -14,7 +14,7 @@ from rocauc_core.ingest.files import File
 from rocauc_core.ingest.numbers import finish_numbers, plain_numbers, read_numbers
 from rocauc_core.ingest.table import Table
 from rocauc_core.predictions import BIN_TOP, Bools, Floats, Indices, Model, Predictions, Reason
-from rocauc_core.settings import Columns
+from rocauc_core.settings import LARGEST_AMOUNT, Columns
 
 # A row of one model: its score, its ranking, and what the metrics need at their peak.
 _BYTES_PER_SCORE = 80
@@ -62,7 +62,9 @@ def find_roles(table: Table, choice: Columns) -> Roles:
         raise InputError(
             _("Column {column} is chosen for two roles.", column=quoted(table.columns[repeated[0]])), "score"
         )
-    return Roles(label, scores, count, weight, label_is_evident and scores_are_evident)
+    # A table of tallies has one score under both labels. Without that, "count" may be any fact about a row.
+    count_is_evident = count is None or bool(choice.count) or not everything[scores[0]].is_unique
+    return Roles(label, scores, count, weight, label_is_evident and scores_are_evident and count_is_evident)
 
 
 def interpret(table: Table, choice: Columns, files: tuple[File, ...]) -> Dataset:
@@ -96,7 +98,7 @@ def interpret(table: Table, choice: Columns, files: tuple[File, ...]) -> Dataset
     scored = account.kept if predicted else np.logical_or.reduce([~np.isnan(values) for values in scores.values()])
     if not scored.any():
         raise InputError(_("The file has no rows with both a label and a score."), "score")
-    values = _label_values(table, labels, scored, counts)
+    values = _label_values(table, roles.label, labels, scored, counts)
     classes = settle_classes(table.columns[roles.label], values, choice)
     for column, found in predicted.items():
         scores[column] = np.where(account.kept & (found.codes > 0), _among(found, classes.positive), np.nan)
@@ -165,32 +167,25 @@ def _among(labels: Categories, values: Sequence[str] | set[str]) -> Bools:
 
 
 def _amounts(values: Floats, column: int, account: _Account, whole: bool) -> Floats:
-    def refuse(rows: Bools, message: str) -> None:
-        if rows.any():
-            raise InputError(message)
+    table = account.table
 
-    table, name = account.table, quoted(account.table.columns[column])
-    negative, fractional, huge = values < 0, (values % 1 > 0) & whole, values > 1e15
-    refuse(
-        negative,
-        _("Column {column} holds a negative number ({place}).", column=name, place=table.place(negative.argmax())),
-    )
-    refuse(
-        huge,
-        _(
-            "Column {column} holds a number too large for a count or a weight ({place}).",
-            column=name,
-            place=table.place(huge.argmax()),
-        ),
-    )
-    refuse(
-        fractional,
-        _(
-            "Column {column} holds a count that is not a whole number ({place}). Use it as a sampling weight instead.",
-            column=name,
-            place=table.place(fractional.argmax()),
-        ),
-    )
+    def where(rows: Bools) -> dict[str, str]:
+        return {"column": quoted(table.columns[column]), "place": table.place(rows.argmax(), column)}
+
+    if (negative := values < 0).any():
+        raise InputError(_("Column {column} holds a negative number ({place}).", **where(negative)))
+    if (huge := values > LARGEST_AMOUNT).any():
+        raise InputError(
+            _("Column {column} holds a number too large for a count or a weight ({place}).", **where(huge))
+        )
+    if whole and (fractional := values > np.floor(values)).any():
+        raise InputError(
+            _(
+                "Column {column} holds a count that is not a whole number ({place}). Use it as a sampling weight "
+                "instead.",
+                **where(fractional),
+            )
+        )
     account.drop_missing(np.isnan(values), column, Reason.MISSING_WEIGHT)
     account.drop(values == 0, Reason.ZERO_WEIGHT)
     return values
@@ -210,7 +205,9 @@ def _predicted_classes(table: Table, column: int, labels: Categories) -> Categor
     return Categories(found.values, np.where(is_missing[found.codes], 0, found.codes).astype(found.codes.dtype))
 
 
-def _label_values(table: Table, labels: Categories, rows: Bools, counts: Floats | None) -> list[LabelValue]:
+def _label_values(
+    table: Table, column: int, labels: Categories, rows: Bools, counts: Floats | None
+) -> list[LabelValue]:
     codes = labels.codes if rows.all() else np.where(rows, labels.codes, 0)
     if counts is None and len(labels.values) <= 4:
         sizes = np.array([np.count_nonzero(codes == code) for code in range(len(labels.values))])
@@ -220,7 +217,9 @@ def _label_values(table: Table, labels: Categories, rows: Bools, counts: Floats 
     slips = [code for code in present if sizes[code] <= 2][:15] if len(present) > 2 else []
     return [
         LabelValue(
-            labels.values[code], float(sizes[code]), table.place((codes == code).argmax()) if code in slips else ""
+            labels.values[code],
+            float(sizes[code]),
+            table.place((codes == code).argmax(), column) if code in slips else "",
         )
         for code in present
     ]

@@ -56,7 +56,7 @@ def read_delimited(
     source: Path | bytes = path or bytes(data)
     skipped = starts[first]
     if shape is None:
-        source, skipped = _standardised(data, offset, separator, padded, numbers[first]), 1
+        source, skipped = _standardised(data, offset, separator, padded, width, numbers[first]), 1
         shape = survey(source, 1, separator, width)
         assert shape is not None
 
@@ -101,12 +101,15 @@ def _detect_separator(lines: list[str]) -> str:
     # Titles above the table would mislead the detector in a short file, and a decimal comma never occurs in a header.
     lower = filled[len(filled) // 2 :]
     usual = [mark for mark in SEPARATORS if sum(mark in line for line in lower) >= len(lower) / 2]
+    # Spaces also occur inside cells, so they separate only where nothing else does, or beside decimal commas.
+    if usual[:1] != [" "] and not all(" " in line for line in filled):
+        usual = [mark for mark in usual if mark != " "]
     for mark in ("\t", ";", "|"):
         if mark in usual and any(mark in line and "," not in line and '"' not in line for line in filled):
             usual = [mark]
     if len(usual) == 1:
         return usual[0]
-    sample = "\n".join(line for line in filled if any(mark in line for mark in usual))[:64_000]
+    sample = "\n".join(line for line in filled if any(mark in line for mark in usual))[:64_000].replace("\0", "")
     dialect = clevercsv.Detector().detect(sample, delimiters=usual) if usual else None
     return dialect.delimiter if dialect and dialect.delimiter else next(iter(usual), ",")
 
@@ -124,7 +127,7 @@ def _top_rows(lines: list[str], separator: str, padded: bool) -> tuple[list[list
     return rows, starts
 
 
-def _standardised(data: bytes | mmap, offset: int, separator: str, padded: bool, lines_above: int) -> bytes:
+def _standardised(data: bytes | mmap, offset: int, separator: str, padded: bool, width: int, lines_above: int) -> bytes:
     """Rewrite hand-made CSV (`24" tv`, mixed line ends) as standard CSV, row for row, below one empty line."""
     memory.require(4 * len(data))
     source = io.TextIOWrapper(io.BytesIO(re.sub(rb"\r+\n", b"\n", data[offset:])), encoding="utf-8")
@@ -136,7 +139,7 @@ def _standardised(data: bytes | mmap, offset: int, separator: str, padded: bool,
     try:
         for row in reader:
             # Read leniently, a quote that is never closed swallows the rows below it.
-            if reader.line_num > line + 1 and any(_holds_rows(cell, separator, len(row)) for cell in row):
+            if reader.line_num > line + 1 and any(_holds_rows(cell, separator, width) for cell in row):
                 raise csv.Error
             writer.writerow(row)
             Limit.ROWS.check(line := reader.line_num)
@@ -145,8 +148,10 @@ def _standardised(data: bytes | mmap, offset: int, separator: str, padded: bool,
     return target.getvalue().encode()
 
 
-def _holds_rows(cell: str, separator: str, cells: int) -> bool:
-    return "\n" in cell and cell.count(separator) >= cell.count("\n") * max(cells - 1, 1)
+def _holds_rows(cell: str, separator: str, width: int) -> bool:
+    later = cell.split("\n")[1:]
+    lines = [line for line in later[:-1] or later if line]
+    return bool(lines) and sum(line.count(separator) >= max(width - 1, 1) for line in lines) > len(lines) / 2
 
 
 def _refuse_surplus_cells(wide: Table, shape: Survey, header: Header) -> None:
@@ -164,7 +169,7 @@ def _refuse_surplus_cells(wide: Table, shape: Survey, header: Header) -> None:
                 "There are {found} cells on {place}, but the table has {expected} columns. "
                 "A cell that contains the separator needs quotes around it.",
                 found=shape.long_widths[first],
-                place=wide.place(shape.long_rows[first]),
+                place=wide.place(shape.long_rows[first], 0),
                 expected=width,
             ),
             "header",

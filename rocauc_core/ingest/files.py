@@ -95,7 +95,7 @@ def _gunzip(packed: bytes | mmap.mmap) -> bytes:
         while block := stream.read(4 * MB):
             size += len(block)
             Limit.UNPACKED_MB.check(size / MB)
-        memory.require(2 * size)
+            memory.require(2 * size)
         stream.seek(0)
         return stream.read(size)
 

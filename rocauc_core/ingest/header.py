@@ -43,6 +43,10 @@ def _is_word(cell: str) -> bool:
     return fold(cell) not in NO_NUMBER and not looks_numeric(cell)
 
 
+def _is_fraction(cell: str) -> bool:
+    return looks_numeric(cell) and not value_key(cell).isdigit()
+
+
 def _profile(rows: Rows, body: Rows) -> list[_Column]:
     columns = []
     for index in range(max(map(len, body))):
@@ -90,6 +94,8 @@ def find_header(raw_rows: Rows, chosen: int | None, *, may_have_row_names: bool 
         return sum(map(bool, rows[index])) >= max(min(2, width), width / 2)
 
     def could_be_names(index: int) -> bool:
+        if any(column.numeric and _is_fraction(cell) for column, cell in zip(columns, rows[index], strict=False)):
+            return False
         has_gap = any(
             column.numeric and cell and fold(cell) in NO_NUMBER
             for column, cell in zip(columns, rows[index], strict=False)

@@ -113,14 +113,14 @@ def _whole_column_mark(table: Table, column: int, wanted: Bools) -> DecimalMark:
             "Choose the decimal mark.",
             column=quoted(table.columns[column]),
             value=quoted(unclear[0]),
-            place=table.place(row),
+            place=table.place(row, column),
         ),
         "decimal",
     )
 
 
 def _not_a_number(table: Table, column: int, row: int, cell: str, text: str) -> InputError:
-    where = {"column": quoted(table.columns[column]), "value": quoted(cell.strip()), "place": table.place(row)}
+    where = {"column": quoted(table.columns[column]), "value": quoted(cell.strip()), "place": table.place(row, column)}
     if re.fullmatch(r"[+-]?(inf(inity)?|∞|[0-9.]+e\+?[0-9]{3,})", text):
         return InputError(_("Column {column} holds the infinite value {value} ({place}). Use finite numbers.", **where))
     if looks_numeric(text):
@@ -140,7 +140,7 @@ def _refuse_mixed_percents(table: Table, column: int, values: Floats, percents: 
             _(
                 "Column {column} mixes percents ({first}) with plain numbers above 1 ({second}). Write all alike.",
                 column=quoted(table.columns[column]),
-                first=table.place(percents[0]),
-                second=table.place(int(bare.argmax())),
+                first=table.place(percents[0], column),
+                second=table.place(bare.argmax(), column),
             )
         )

@@ -1,6 +1,6 @@
 """A program that turns the workbook on standard input into CSV on standard output.
 
-It runs as a process of its own because calamine aborts when one far-away cell makes it run out of memory.
+It runs as a process of its own because one far-away cell makes calamine take gigabytes, or abort for want of them.
 Arguments: the most cells to accept, the most bytes of memory, and a sheet name or "".
 The first line of output is JSON: the sheets, the one chosen, and a fault if there is one.
 """
@@ -69,7 +69,8 @@ def main(most_cells: str, most_bytes: str, wanted: str) -> None:
     try:
         note, sheet = convert(int(most_cells), wanted)
     except CalamineError as error:
-        note, sheet = {"fault": "password" if isinstance(error, PasswordError) else "damaged"}, None
+        fault = "password" if isinstance(error, PasswordError) else "size" if "limit" in str(error) else "damaged"
+        note, sheet = {"fault": fault}, None
     with open(sys.stdout.fileno(), "w", encoding="utf-8", newline="", closefd=False) as output:
         output.write(json.dumps(note) + "\n")
         if sheet and sheet.start:

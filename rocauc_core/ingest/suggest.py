@@ -71,7 +71,7 @@ class Profile:
             return False
         if self.name in words.ID:
             return len(self.values) > 2 or not self.is_named_score
-        if self.is_named_score or not self.is_unique or len(self.cells) < 3:
+        if self.is_named_score or self.name in words.LABEL or not self.is_unique or len(self.cells) < 3:
             return False
         if not self.is_numeric or any(re.match(r"0\d", cell) for cell in self.cells):
             return True

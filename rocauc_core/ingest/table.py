@@ -32,6 +32,7 @@ class Table:
     decimal: DecimalMark | None = None
     set_aside: dict[Reason, Indices] = field(default_factory=dict)
     spans: dict[int, range] = field(default_factory=dict)  # columns that cover only some rows of a stacked table
+    column_origins: dict[int, Origin] = field(default_factory=dict)  # where columns come from different files
     unmatched: dict[int, Bools] = field(default_factory=dict)  # in a joined table: rows absent from a column's file
 
     @cached_property
@@ -117,8 +118,8 @@ class Table:
             raise InputError(_("The file has no data rows."), "header")
         return self
 
-    def place(self, row: int | np.intp) -> str:
-        files, lines = self.origin(np.array([row]))
+    def place(self, row: int | np.intp, column: int) -> str:
+        files, lines = self.column_origins.get(column, self.origin)(np.array([row]))
         if files[0] == self.name:
             return _("line {line}", line=lines[0])
         return _("line {line} of {file}", line=lines[0], file=quoted(files[0]))

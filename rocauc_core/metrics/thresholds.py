@@ -1,6 +1,7 @@
 """Which thresholds to draw and to stop at, and how to write one down."""
 
 import math
+import sys
 from decimal import ROUND_CEILING, Context, Decimal
 
 import numpy as np
@@ -37,7 +38,8 @@ def round_values(low: float, high: float, count: int) -> Floats:
     power = Decimal(10) ** math.floor(math.log10(rough))
     step = next(power * factor for factor in (1, 2, 5, 10) if float(power * factor) >= rough * (1 - 1e-9))
     first, last = math.floor(Decimal(repr(low)) / step), math.ceil(Decimal(repr(high)) / step)
-    return np.nan_to_num(np.array([float(step * multiple) for multiple in range(first, max(last, first + 1) + 1)]))
+    values = np.array([float(step * multiple) for multiple in range(first, max(last, first + 1) + 1)])
+    return values.clip(-sys.float_info.max, sys.float_info.max)
 
 
 def flag_nobody(ranking: Ranking) -> float:

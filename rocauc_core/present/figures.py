@@ -23,7 +23,7 @@ def percent(value: float) -> str:
     if math.isnan(value):
         return DASH
     gap = min(abs(value), abs(1 - value))
-    return f"{value:.{1 if gap >= 0.01 or gap < 1e-12 else min(-1 - math.floor(math.log10(gap)), 8)}%}"
+    return f"{value:.{1 if gap >= 0.01 or gap < 1e-12 else min(-1 - math.floor(math.log10(gap) + 1e-6), 8)}%}"
 
 
 def decimal(value: float) -> str:

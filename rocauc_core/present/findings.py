@@ -49,6 +49,8 @@ def basis(model: ModelReview) -> str:
     ]
     if caution := too_small(estimate):
         parts.append(caution)
+    if column := model.review.dataset.columns.count:
+        parts.append(_("Each row stands for as many cases as column {column} says.", column=quoted(column)))
     if excluded := model.model.excluded_count:
         parts.append(_("Rows left out: {count}.", count=count(excluded)))
     if (error := model.binning_error) is not None:

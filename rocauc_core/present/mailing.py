@@ -53,7 +53,7 @@ def profit_sentence(model: ModelReview, economics: Economics) -> str:
     mailed = model.gain.mailed
     earned = profit(model.mailing, economics, mailed)
     return _(
-        "Mailing {mailed} earns {scored} in score order against {random} at random.",
+        "Mailing {mailed}, the number on the slider, earns {scored} in score order against {random} at random.",
         mailed=count(mailed),
         scored=money(float(earned.scored)),
         random=money(float(earned.random)),

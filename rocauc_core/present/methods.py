@@ -13,7 +13,7 @@ from rocauc_core.review import Review
 
 
 def methods(review: Review, bands: Bands | None) -> list[str]:
-    model, settings, columns = review.active, review.settings, review.dataset.columns
+    model, settings = review.active, review.settings
     sentences = [
         _(
             "The score {score} was judged against the label {label}, with {positive} as the positive class.",
@@ -30,8 +30,6 @@ def methods(review: Review, bands: Bands | None) -> list[str]:
         _("Suggested cut-offs were chosen on these same rows, so their results are optimistic."),
         findings.correction(review),
     ]
-    if columns.count:
-        sentences.append(_("Each row stands for as many cases as column {column} says.", column=quoted(columns.count)))
     if bands:
         sentences.append(
             _(

@@ -15,8 +15,9 @@ from rocauc_core.ingest.dataset import find_roles
 from rocauc_core.ingest.suggest import MOST_MODELS
 from rocauc_core.ingest.table import Table
 from rocauc_core.present.figures import count
-from rocauc_core.settings import Columns
+from rocauc_core.settings import Columns, Layout
 from rocauc_core.ui import controls, show
+from rocauc_core.ui.layout_form import decimal_choice, layout_form
 from rocauc_core.ui.workspace import Workspace
 
 MOST_CLASSES = 100
@@ -38,62 +39,21 @@ def _columns(space: Workspace) -> Columns:
 
 def layout(space: Workspace, number: int) -> None:
     intake = space.intake
-    table = intake.tables[number] if intake.tables else None
-    chosen = intake.layouts[number]
-    shown = table.reading if table else chosen
 
-    def change(name: str, value: Any) -> None:
-        value = int(value) if isinstance(value, float) else value
-        changed = replace(chosen, **{name: value})
+    def change(changed: Layout) -> None:
         space.revise(
             intake.with_files(intake.files, (*intake.layouts[:number], changed, *intake.layouts[number + 1 :]))
         )
 
-    def choose(label: str, name: str, names: dict[str, str]) -> None:
-        current = getattr(shown, name)
-        names = names if current in (None, *names) else names | {current: current}
-        controls.choice(label, f"{name}.{number}", names, current, partial(change, name), placeholder=_("Automatic"))
-
     if len(intake.files) > 1:
         show.note(quoted(intake.files[number].name))
-    sheets = table.sheets if table else intake.error.sheets if intake.error else ()
-    is_text = shown.encoding or not (table or sheets)
     with st.container(horizontal=True):
-        if sheets:
-            choose(_("Sheet"), "sheet", {name: name for name in sheets})
-        if is_text:
-            encodings = {
-                "utf-8": "UTF-8",
-                "utf-16": "UTF-16",
-                "cp932": _("Japanese (cp932)"),
-                "cp1252": _("Western (cp1252)"),
-            }
-            choose(_("Encoding"), "encoding", encodings)
-            choose(
-                _("Separator"),
-                "separator",
-                {",": _("Comma"), ";": _("Semicolon"), "\t": _("Tab"), "|": _("Vertical bar"), " ": _("Space")},
-            )
-        if is_text or sheets:
-            about = _("The line that holds the column names, or 0 if there is none.")
-            controls.number(
-                _("Header row"),
-                f"header_row.{number}",
-                shown.header_row,
-                partial(change, "header_row"),
-                help=about,
-                placeholder=_("Automatic"),
-            )
+        layout_form(
+            str(number), intake.layouts[number], intake.tables[number] if intake.tables else intake.error, change
+        )
         if number == 0 and intake.table:
-            marks = {"": _("Automatic"), ".": _("Point (1.5)"), ",": _("Comma (1,5)")}
             columns = _columns(space)
-            controls.choice(
-                _("Decimal mark"),
-                "decimal",
-                marks,
-                columns.decimal or "",
-                lambda mark: space.choose_columns(replace(columns, decimal=mark or None)),
-            )
+            decimal_choice("data", columns.decimal, lambda mark: space.choose_columns(replace(columns, decimal=mark)))
 
 
 def combination(space: Workspace) -> None:

@@ -1,6 +1,9 @@
 """The part of the Gain page that turns a file of scores into the list to mail."""
 
-from dataclasses import replace
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import TypeVar
 
 import streamlit as st
 
@@ -11,24 +14,44 @@ from rocauc_core.i18n import _
 from rocauc_core.ingest.files import File, open_table
 from rocauc_core.ingest.prospects import Prospects, read_prospects
 from rocauc_core.ingest.table import Table
+from rocauc_core.ingest.words import fold
 from rocauc_core.present import findings, mailing
 from rocauc_core.present.figures import count, exact
 from rocauc_core.selection import passing, select
-from rocauc_core.settings import Layout
+from rocauc_core.settings import DecimalMark, Layout
 from rocauc_core.ui import controls, show
+from rocauc_core.ui.layout_form import decimal_choice, layout_form
 from rocauc_core.ui.workspace import Workspace
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class NewFile:
+    file: File
+    layout: Layout
+    table: Table | InputError
+    score: str | None = None
+    decimal: DecimalMark | None = None
 
 
 def mailing_list(space: Workspace) -> None:
     view, model = space.desk.view, space.model
 
     def receive(files: list[File]) -> None:
-        view.update(new_table=open_table(files[0], Layout()), list_score=None, list_top=None, list_decimal=None)
+        new = _opened(files[0], Layout())
+        if isinstance(new.table, InputError) and not new.table.choice:
+            raise new.table  # no choice would mend it, so the file before it stays
+        view.update(new_file=new, list_top=None)
 
     controls.uploader(_("New customers: a file with scores, and no labels yet"), "prospects", receive, several=False)
-    if (prospects := _prospects(space)) is None:
+    is_new = "new_file" in view
+    with st.container(), st.spinner(_("Reading the file…")):
+        prospects = _from_new_file(space, view["new_file"]) if is_new else _from_data_in_use(space)
+    if prospects is None:
         return
-    is_new = "new_table" in view
+    source = quoted(prospects.table.name)
+    show.note(_("The list is drawn from the {size} scored rows of {file}.", size=count(prospects.size), file=source))
     inputs = prospects, model.name, model.lower, model.settings.prevalence
     for warning in space.review.remember(
         "warnings", (*inputs, space.language), lambda: mailing.list_warnings(prospects, model if is_new else None)
@@ -85,44 +108,47 @@ def mailing_list(space: Workspace) -> None:
     show.note(_("To open the list in Excel, take the Excel file: Excel drops leading zeros when it opens a CSV."))
 
 
-def _prospects(space: Workspace) -> Prospects | None:
-    """From the new file if there is one, else from the data in use."""
-    view, review = space.desk.view, space.review
-    table: Table = view.get("new_table") or review.dataset.table
-    score: str | None = space.model.name
-    if "new_table" in view:
-        st.button(_("Remove the new file"), on_click=view.pop, args=("new_table", None), type="tertiary")
-        score = view.get("list_score") or (score if score in table.columns else None)
-    elif review.dataset.columns.count:
+def _attempt(work: Callable[[], T]) -> T | InputError:
+    try:
+        return work()
+    except InputError as error:
+        return error.with_traceback(None)
+
+
+def _opened(file: File, layout: Layout) -> NewFile:
+    return NewFile(file, layout, _attempt(lambda: open_table(file, layout)))
+
+
+def _from_data_in_use(space: Workspace) -> Prospects | None:
+    dataset, name = space.review.dataset, space.model.name
+    if dataset.columns.count:
         show.note(_("The data in use holds counts, not people. Upload a file with one row for each person."))
         return None
+    return space.review.remember("prospects", name, lambda: read_prospects(dataset.table, name))
 
-    def read() -> Prospects | InputError:
-        try:
-            return read_prospects(replace(table, decimal=view.get("list_decimal") or table.decimal), score)
-        except InputError as error:
-            return error.with_traceback(None)
 
-    found = review.remember("prospects", (table, score, view.get("list_decimal")), read)
-    if "new_table" in view:
-        current = table.columns[found.score_column] if isinstance(found, Prospects) else score
-        names = {name: name for name in table.columns}
-        controls.choice(
-            _("Score column of the new file"), "list_score", names, current, lambda name: view.update(list_score=name)
-        )
-    if view.get("list_decimal") or (isinstance(found, InputError) and found.choice == "decimal"):
-        marks = {".": _("Point (1.5)"), ",": _("Comma (1,5)")}
-        controls.choice(
-            _("Decimal mark"),
-            "list_decimal",
-            marks,
-            view.get("list_decimal"),
-            lambda mark: view.update(list_decimal=mark),
-        )
+def _from_new_file(space: Workspace, new: NewFile) -> Prospects | None:
+    view, table = space.desk.view, new.table
+    found: Prospects | InputError
+    if isinstance(table, InputError):
+        found = table
+    else:
+        score = new.score or next((name for name in table.columns if fold(name) == fold(space.model.name)), None)
+        read = partial(read_prospects, replace(table, decimal=new.decimal), score)
+        found = space.review.remember("prospects", (table, score, new.decimal), lambda: _attempt(read))
+    with st.container(horizontal=True):
+        if isinstance(table, Table):
+            controls.choice(
+                _("Score"),
+                "list_score",
+                {name: name for name in table.columns},
+                table.columns[found.score_column] if isinstance(found, Prospects) else score,
+                lambda name: view.update(new_file=replace(new, score=name)),
+            )
+            decimal_choice("list", new.decimal, lambda mark: view.update(new_file=replace(new, decimal=mark)))
+        layout_form("list", new.layout, table, lambda layout: view.update(new_file=_opened(new.file, layout)))
+    st.button(_("Remove the new file"), on_click=view.pop, args=("new_file", None))
     if isinstance(found, InputError):
         show.alert("error", str(found))
         return None
-    show.note(
-        _("The list is drawn from the {size} scored rows of {file}.", size=count(found.size), file=quoted(table.name))
-    )
     return found

@@ -50,7 +50,7 @@ def _source(space: Workspace) -> None:
             space.receive,
             help=_(
                 "CSV, TSV, text, gzip, Excel or Parquet, with a column of true outcomes and a column of scores. "
-                "Choose several files to join them, or add a saved settings file."
+                "Choose several files to join them, or add a saved settings file. To paste cells, go to the Data page."
             ),
         )
         show.download(

@@ -1,0 +1,22 @@
+import os
+
+import pytest
+
+
+@pytest.fixture
+def write(tmp_path):
+    def write(content, name="input.csv"):
+        path = tmp_path / name
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return path
+
+    return write
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    """CI installs everything, so a skip there means that something went untested."""
+    outcome = yield
+    if outcome.skipped and os.environ.get("CI"):
+        outcome.outcome, outcome.longrepr = "failed", f"Skipped in CI: {outcome.longrepr}"
+    return outcome

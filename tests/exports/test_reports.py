@@ -1,0 +1,93 @@
+import hashlib
+import io
+
+import numpy as np
+import openpyxl
+import plotly.graph_objects as go
+import pytest
+
+from rocauc_core.charts import gain, lesson, roc
+from rocauc_core.exports.html_report import html_report
+from rocauc_core.exports.json_report import json_report
+from rocauc_core.exports.outline import outline
+from rocauc_core.exports.text_report import text_report
+from rocauc_core.exports.workbook import workbook
+from rocauc_core.i18n import speaking
+from rocauc_core.metrics.lesson import walk
+from tests.samples import HOSTILE, MODEL_1, csv_of, review_of, scored
+
+EVERYTHING = {"cost_fp": 1, "cost_fn": 4, "cost_per_item": 1, "value_per_response": 5, "budget": 30}
+
+
+def full_review(size=200, name="score", segment="area"):
+    labels, scores, counts = scored(2, size)
+    scores = np.clip(scores + np.random.default_rng(0).normal(0, 0.01, size), 0, 1)
+    ids = [f"secret{number}" for number in range(size)]
+    text = csv_of(id=ids, label=labels * 1, area=counts, other=scores[::-1], **{name: scores})
+    return review_of(text, {"scores": (name, "other")}, segment=segment, **EVERYTHING)
+
+
+def test_the_report_holds_no_ids_and_stays_small():
+    review = full_review(150_000, segment="id")
+    page = html_report(review)
+    assert b"secret" not in page
+    assert len(page) < 6_500_000
+    assert hashlib.sha256(review.dataset.files[0].data).hexdigest().encode() in page
+    assert page.index(b"<h2>Conclusion") < page.index(b"<h2>ROC and threshold") < page.index(b"<h2>Methods")
+
+
+def test_the_workbook_has_real_numbers_and_no_formulas():
+    name = f"=1+1 {HOSTILE}"
+    review = full_review(name=name)
+    book = openpyxl.load_workbook(io.BytesIO(workbook(review)))
+    assert book.sheetnames[:6] == [
+        "Summary",
+        "ROC and threshold",
+        "Gain and mailing",
+        "Compare",
+        "Segments",
+        "Calibration",
+    ]
+    row = next(row for row in book["Summary"] if row[0].value == name)
+    assert [cell.value for cell in row[1:4]] == pytest.approx([review.active.estimate.auc, *review.active.estimate.ci])
+    assert row[1].number_format == "0.000"
+    assert {cell.data_type for sheet in book for row in sheet for cell in row} == {"s", "n"}
+
+
+def test_every_figure_fits_plotlys_schema():
+    review = full_review()
+    model, steps = review.active, walk(review_of(MODEL_1).active.sample)
+    views = [part for section in outline(review, model.bands()) for part in section.parts if isinstance(part, dict)]
+    charts = [chart for view in views for chart in view["charts"]]
+    charts += [gain.lift_chart(model), gain.gain_chart(model, in_percent=True), roc.roc_chart(model, logarithmic=True)]
+    charts += [lesson.pieces_chart(steps), lesson.progress_chart(steps, 2)]
+    assert len(charts) == 16
+    for chart in charts:
+        assert go.Figure(chart["data"], chart["layout"]).data
+
+
+@pytest.mark.parametrize("language", ["en", "ja"])
+@pytest.mark.parametrize(
+    "scores",
+    [
+        [0, 0, 0, 0],
+        [1, 1, 1, 1],
+        [1, 0, 1, 0],
+        [0, 1, 0, 1],
+        [1e300, -1e300, 0.5, 1],
+        [1e-300, 0, 5e-324, 1e-200],
+        [-5, -7, 1e-9, 3],
+    ],
+)
+@pytest.mark.parametrize("labels", [[1, 0, 1, 0], [1, 0, 0, 0]])
+@pytest.mark.parametrize("lower", [(), ("score",)])
+def test_odd_scores_still_give_every_report(scores, labels, lower, language):
+    text = csv_of(label=labels, score=scores, p=scores[::-1], area=list("aabb"))
+    review = review_of(
+        text, {"scores": ("score", "p")}, segment="area", prevalence=0.01, lower_is_positive=lower, **EVERYTHING
+    )
+    with speaking(language):
+        assert b"NaN" not in json_report(review, {})
+        assert b"nan" not in text_report(review, {})
+        assert b"NaN" not in html_report(review).split(b"</main>")[0]
+        assert workbook(review).startswith(b"PK")

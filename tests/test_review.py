@@ -1,0 +1,135 @@
+import numpy as np
+import pytest
+from sklearn.metrics import roc_auc_score
+
+from rocauc_core import InputError
+from rocauc_core.demos import demos, sample_file
+from rocauc_core.present import findings, grids, mailing
+from rocauc_core.present.figures import count, exact, percent
+from rocauc_core.review import Review
+from tests.samples import MODEL_1, csv_of, load, matrix, review_of, scored
+
+
+def demo(key):
+    chosen = demos()[key]
+    return Review(load(*(make().data for make in chosen.files), **vars(chosen.columns)), chosen.settings)
+
+
+def test_the_teaching_demos():
+    assert [model.estimate.auc for model in demo("three_models").models] == pytest.approx([0.875, 1, 1 / 3])
+    assert all(pair.test.df is not None for pair in demo("three_models").pairs)
+    at = demo("model_1").active.at
+    assert (at.threshold, at.tp, at.fp, at.tn, at.fn) == (0.5, 2, 1, 3, 0)
+    at = demo("five_customers").active.at
+    assert (at.threshold, at.recall, at.fpr) == (0.75, 1 / 2, 1 / 3)
+
+
+def test_the_larger_demos():
+    model = demo("direct_mail").changed(cost_per_item=80, value_per_response=1000, fixed_cost=50_000).active
+    expected = "Mailing 15,000 brings 2,836 responses in score order and 1,841 at random: 995 more, 1.54 times as many."
+    assert mailing.gain_sentence(model.gain) == expected
+    assert "1,586,000 in score order against 591,000" in mailing.profit_sentence(model, model.economics)
+    cancer = demo("breast_cancer")
+    assert (cancer.predictions.positive, cancer.active.estimate.n, cancer.active.estimate.positives) == (
+        "malignant",
+        569,
+        212,
+    )
+    assert load(sample_file().data).is_evident
+
+
+def test_the_threshold_starts_at_half_only_where_that_splits_probabilities():
+    assert review_of(MODEL_1).active.threshold == 0.5
+    assert review_of("label,score\n1,0.04\n1,0.03\n0,0.02\n0,0.01\n").active.threshold == 0.03
+    assert review_of("label,score\n1,480\n0,590\n0,720\n", lower_is_positive=("score",)).active.threshold == 480
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_remembered_results_follow_every_setting(seed):
+    labels, scores, counts = scored(seed, 80)
+    review = review_of(csv_of(label=labels * 1, score=scores, p=scores[::-1], value=counts, area=counts % 2))
+    changes = [
+        {"cost_per_item": 1, "value_per_response": 4, "cost_fp": 1, "cost_fn": 3},
+        {"prevalence": 0.2},
+        {"segment": "area", "constraints": {"min_precision": 0.3}},
+        {"value_column": "value"},
+        {"lower_is_positive": ("score",)},
+        {"list_size": 500, "budget": 60},
+        {"thresholds": {"score": 0.3}, "cost_fn": 30, "max_fpr": 0.5},
+        {"prevalence": None, "model": "p"},
+    ]
+
+    def results(review):
+        model = review.active
+        tables = (
+            grids.cutoffs(model),
+            grids.whole_curve(model),
+            grids.comparisons(review),
+            grids.segment_grid(model, model.segments),
+        )
+        return repr((tables, model.plan, model.gain, model.losses, review.overlap(*review.models)))
+
+    for change in changes:
+        review = review.changed(**change)
+        assert results(review) == results(Review(review.dataset, review.settings))
+
+
+def test_weights_and_prevalence_correct_alike():
+    text = "label,score,w\n1,0.9,1\n1,0.4,1\n0,0.6,9\n0,0.1,9\n"
+    costs = {"cost_per_item": 1, "value_per_response": 30, "list_size": 1000}
+    weighted, corrected = (
+        review_of(text, {"weight": "w"}, **costs).active,
+        review_of(text, prevalence=0.1, **costs).active,
+    )
+    for read in (
+        lambda m: m.at.precision,
+        lambda m: m.at.npv,
+        lambda m: m.at.f1,
+        lambda m: m.gain.lift,
+        lambda m: m.plan.profit,
+    ):
+        assert read(weighted) == pytest.approx(read(corrected))
+    assert "10.0%" in findings.correction(corrected.review)
+
+
+def test_segments_match_their_own_rows_and_a_long_tail_is_pooled():
+    labels, scores, _counts = scored(4, 6000)
+    area = np.where(np.arange(6000) < 3000, np.arange(6000) % 12, np.arange(6000))
+    model = review_of(csv_of(label=labels * 1, score=scores, area=area), segment="area").active
+    *named, rest = model.segments
+    assert [segment.value for segment in named[:12]] == list(map(str, range(12)))
+    for value, segment in enumerate(named[:12]):
+        rows, at = area == value, segment.at(model.ranking, 0.5)
+        assert segment.estimate.auc == pytest.approx(roc_auc_score(labels[rows], scores[rows]))
+        assert (at.tp, at.fp, at.tn, at.fn) == matrix(labels[rows], scores[rows], 0.5)
+    assert np.isnan(named[-1].estimate.auc)
+    assert (len(named), rest.value, rest.pooled, rest.estimate.n) == (200, None, 2812, 2812)
+
+
+def test_what_each_model_catches_at_equal_volume():
+    review = review_of("label,p_a,p_b\n1,.9,.9\n1,.8,.1\n1,.7,.2\n1,.2,.4\n1,.1,.05\n0,.3,.3\n0,.15,.02\n0,.99,\n")
+    assert vars(review.overlap(*review.models)) == {"flagged": 3, "both": 1, "only_a": 2, "only_b": 1, "neither": 1}
+
+
+def test_the_rows_behind_the_matrix():
+    model = review_of(MODEL_1 + "1,\n").active
+    cells = [
+        model.rows_in_cell(positive=positive, flagged=flagged).tolist()
+        for positive in (True, False)
+        for flagged in (True, False)
+    ]
+    assert cells == [[3, 5], [], [4], [0, 1, 2]]
+
+
+def test_a_response_without_a_value_is_refused():
+    with pytest.raises(InputError, match="line 3"):
+        review_of("label,score,value\n1,0.9,5\n1,0.8,\n0,0.1,\n", value_column="value", cost_per_item=1).active.plan  # noqa: B018
+
+
+def test_words_never_claim_more_than_the_data():
+    assert "does not make the result certain" in findings.basis(demo("model_2").active)
+    assert "rough guide" in findings.basis(demo("model_1").active)
+    assert "does not show that they are equal" in findings.comparison_headline(demo("three_models"))
+    assert "ranks better" in findings.comparison_headline(demo("direct_mail"))
+    assert [percent(share) for share in (0.00004, 0.99999, 1, np.nan)] == ["0.0040%", "99.9990%", "100.0%", "–"]
+    assert [count(945.333), count(15000.0), exact(0.1 + 0.2)] == ["945.3", "15,000", "0.30000000000000004"]
