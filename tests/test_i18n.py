@@ -1,18 +1,23 @@
+import ast
 import re
 import threading
 from pathlib import Path
-
-from babel.messages.extract import extract_from_file
 
 from rocauc_core.i18n import _, catalogue, speaking
 
 ROOT = Path(__file__).parent.parent
 
 
+def calls():
+    """Every call of `_`. Babel's own extractor would miss those inside f-strings."""
+    for path in (ROOT / "app.py", *sorted(ROOT.glob("pages/*.py")), *sorted(ROOT.glob("rocauc_core/**/*.py"))):
+        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+            if isinstance(node, ast.Call) and getattr(node.func, "id", None) == "_":
+                yield node.args[0].value, {keyword.arg for keyword in node.keywords}
+
+
 def messages():
-    python = [ROOT / "app.py", *sorted(ROOT.glob("pages/*.py")), *sorted(ROOT.glob("rocauc_core/**/*.py"))]
-    found = (message for path in python for _line, message, *_rest in extract_from_file("python", path))
-    return list(dict.fromkeys(found))
+    return list(dict.fromkeys(message for message, _names in calls()))
 
 
 def placeholders(text):
@@ -25,6 +30,10 @@ def test_every_message_is_translated_and_none_is_left_over():
 
 def test_translations_keep_their_placeholders():
     assert [english for english, text in catalogue("ja").items() if placeholders(english) != placeholders(text)] == []
+
+
+def test_every_placeholder_is_given_a_value():
+    assert [message for message, names in calls() if None not in names and names != placeholders(message)] == []
 
 
 def test_the_fields_own_terms_are_used():
