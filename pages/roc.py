@@ -29,7 +29,7 @@ def answer() -> None:
         with st.container(horizontal=True, vertical_alignment="center"):
             show.note(warning)
             label = _("Treat higher scores as positive") if model.lower else _("Treat lower scores as positive")
-            st.button(label, on_click=space.set_direction, args=(model.name, not model.lower))
+            st.button(label, on_click=space.reverse)
 
 
 def explorer() -> Bands | None:

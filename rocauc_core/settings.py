@@ -86,11 +86,11 @@ class Settings:
         if self.prevalence is not None and not 1e-12 <= self.prevalence < 1:
             raise InputError(_("The prevalence, the true share of positives, must be above 0 and below 1 (100%)."))
 
-    def directed(self, model: str, *, lower: bool) -> "Settings":
-        """Set a model's direction. Its threshold was chosen for the other one, so it starts afresh."""
-        others = tuple(name for name in self.lower_is_positive if name != model)
-        thresholds = {name: value for name, value in self.thresholds.items() if name != model}
-        return replace(self, lower_is_positive=(*others, model) if lower else others, thresholds=thresholds)
+    def directed(self, lower: set[str]) -> "Settings":
+        """Say where lower scores mean positive. A model that turns round loses the threshold chosen before."""
+        turned = lower ^ set(self.lower_is_positive)
+        thresholds = {name: value for name, value in self.thresholds.items() if name not in turned}
+        return replace(self, lower_is_positive=tuple(sorted(lower)), thresholds=thresholds)
 
 
 LARGEST_AMOUNT = 10**15

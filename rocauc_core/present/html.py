@@ -11,10 +11,7 @@ from rocauc_core.present.figures import Grid
 @cache
 def templates() -> Environment:
     loader = FileSystemLoader(Path(__file__).with_name("templates"))
-    environment = Environment(
-        loader=loader, autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
-    )
-    return environment
+    return Environment(loader=loader, autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
 
 
 def grid_html(grid: Grid, *, titled: bool = True) -> str:

@@ -88,12 +88,11 @@ def combination(space: Workspace) -> None:
         ]
         space.choose_columns(Columns(ids=tuple(chosen), decimal=columns.decimal))
 
-    with st.container(horizontal=True):
-        for number, table in enumerate(intake.tables):
-            label = show.literal(_("Id in {file}", file=quoted(table.name)))
-            controls.choice(
-                label, f"id.{number}", {name: name for name in table.columns}, known[number], partial(change, number)
-            )
+    for number, (table, column) in enumerate(zip(intake.tables, st.columns(len(intake.tables)), strict=True)):
+        with column:
+            label, names = _("Id column of file {number}", number=number + 1), {name: name for name in table.columns}
+            controls.choice(label, f"id.{number}", names, known[number], partial(change, number))
+            show.note(quoted(table.name))
 
 
 def roles(space: Workspace, table: Table) -> None:
@@ -142,15 +141,15 @@ def roles(space: Workspace, table: Table) -> None:
     with st.expander(
         _("Direction, counts and weights"), expanded=bool(settings.lower_is_positive or columns.count or columns.weight)
     ):
-        for name in columns.scores:
-            label = show.literal(_("In {model}, lower scores mean positive.", model=quoted(name)))
-            controls.bound(
-                st.checkbox,
-                label,
-                f"lower.{name}",
-                name in settings.lower_is_positive,
-                partial(space.set_intake_direction, name),
-            )
+        controls.choice(
+            _("Scores where lower means positive"),
+            "lower",
+            {name: name for name in columns.scores},
+            list(settings.lower_is_positive),
+            space.set_directions,
+            placeholder=_("None"),
+            select_all=False,
+        )
         optional = {"": _("None")} | {name: name for name in names if name != columns.label}
         with st.container(horizontal=True):
             about = _("Each row stands for this many cases.")

@@ -42,7 +42,10 @@ def run(list_pages: Callable[[], dict[str, st.Page]]) -> None:
 
 
 def sign_in_is_set_up() -> bool:
-    return st.secrets.load_if_toml_exists() and "auth" in st.secrets
+    if st.secrets.load_if_toml_exists():
+        return "auth" in st.secrets
+    # Streamlit treats a secrets file that it cannot read like none at all. A typing slip must not open the app.
+    return any(Path(path).exists() for path in st.get_option("secrets.files"))
 
 
 def go_to(name: str) -> None:

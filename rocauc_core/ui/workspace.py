@@ -95,14 +95,18 @@ class Workspace:
         others = {name: value for name, value in self.review.settings.thresholds.items() if name != self.model.name}
         self.change(thresholds=others if threshold is None else others | {self.model.name: float(threshold)})
 
-    def set_direction(self, name: str, lower: bool) -> None:
-        self.desk.review = replace(self.review, settings=self.review.settings.directed(name, lower=lower))
+    def reverse(self) -> None:
+        settings = self.review.settings
+        self.desk.review = replace(
+            self.review, settings=settings.directed({self.model.name} ^ {*settings.lower_is_positive})
+        )
 
-    def set_intake_direction(self, name: str, lower: bool) -> None:
+    def set_directions(self, lower: list[str]) -> None:
+        """For the data that the Data page is about."""
         if self.pending:
-            self.pending = replace(self.pending, settings=self.pending.settings.directed(name, lower=lower))
+            self.pending = replace(self.pending, settings=self.pending.settings.directed(set(lower)))
         else:
-            self.set_direction(name, lower)
+            self.desk.review = replace(self.review, settings=self.review.settings.directed(set(lower)))
 
     def revise(self, intake: Intake) -> None:
         """Try another reading. The data in use stays until it works."""

@@ -17,15 +17,15 @@ class View {
 
   addSlider() {
     this.input = Object.assign(element("input"), { type: "range", min: 0, step: 1 });
-    this.input.onpointerdown = () => (this.byKey = false);
-    this.input.onkeydown = () => (this.byKey = true);
+    this.input.addEventListener("pointerdown", () => (this.byKey = false));
+    this.input.addEventListener("keydown", () => (this.byKey = true));
     this.input.oninput = () => {
       this.isMoving = true;
       this.frame ||= requestAnimationFrame(() => this.paint());
     };
     this.input.onchange = () => this.release(this.byKey ? KEY_PAUSE_MS : 0);
     // A drag that ends where it began brings no change event.
-    this.input.onpointerup = () => this.isMoving && this.release(0);
+    this.input.addEventListener("pointerup", () => this.isMoving && this.release(0));
     for (const chart of this.charts) {
       chart.frame.classList.add("clickable");
       chart.frame.addEventListener("click", (event) => {

@@ -1,0 +1,34 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: run test lint bench requirements
+
+run: .venv/app-installed
+	$(BIN)/rocauc serve $(ARGS)
+
+test: .venv/test-installed
+	$(BIN)/pytest $(ARGS)
+
+lint: .venv/test-installed .venv/lint-installed .venv/bench-installed
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+bench: .venv/bench-installed
+	$(BIN)/python -m benchmarks $(ARGS)
+
+requirements: .venv/lint-installed
+	$(BIN)/uv pip compile pyproject.toml --quiet --universal --python-version 3.11 --no-annotate \
+		--custom-compile-command "make requirements" --output-file requirements.txt $(ARGS)
+
+$(BIN)/python:
+	$(PYTHON) -m venv .venv
+
+.venv/app-installed: pyproject.toml requirements.txt | $(BIN)/python
+	$(BIN)/python -m pip install --constraint requirements.txt --editable .
+	touch $@
+
+.venv/%-installed: pyproject.toml requirements.txt | $(BIN)/python
+	$(BIN)/python -m pip install --constraint requirements.txt --editable ".[$*]"
+	touch $@
