@@ -13,6 +13,7 @@ from rocauc_core.ingest.categories import read_segments
 from rocauc_core.ingest.dataset import Dataset
 from rocauc_core.ingest.numbers import read_numbers
 from rocauc_core.metrics import area, bootstrap, calibration, campaign, thresholds
+from rocauc_core.metrics.arrays import chosen
 from rocauc_core.metrics.confusion import Confusion, confusion
 from rocauc_core.metrics.cutoffs import Cutoff, Goal, Rule, best_cutoff
 from rocauc_core.metrics.delong import AucEstimate, Comparison, auc_estimate, compare, compare_unpaired, holm
@@ -154,7 +155,7 @@ class ModelReview:
         return self.remember("rows used", lambda: int(np.count_nonzero(self.used)))
 
     def scores_of(self, rows: Bools) -> Floats:
-        return self.model.scores if rows.all() else self.model.scores.compress(rows)
+        return self.model.scores if rows.all() else chosen(self.model.scores, rows)
 
     def rank(self, rows: Bools) -> Ranking:
         labels, counts, weights = self.review.predictions.take(rows)

@@ -8,7 +8,6 @@ from itertools import islice
 from mmap import mmap
 from pathlib import Path
 
-import clevercsv
 import numpy as np
 import polars as pl
 
@@ -17,8 +16,8 @@ from rocauc_core.i18n import _
 from rocauc_core.ingest import memory
 from rocauc_core.ingest.header import Header, find_header, row_names_are_likely
 from rocauc_core.ingest.limits import Limit
-from rocauc_core.ingest.survey import LONGEST_ROW, Survey, row_too_long, survey
-from rocauc_core.ingest.table import Table, lines_from
+from rocauc_core.ingest.survey import LONGEST_ROW, Stretch, joined, row_too_long, survey
+from rocauc_core.ingest.table import SAMPLE_ROWS, Table, lines_from
 from rocauc_core.settings import Layout
 
 SEPARATORS = (",", ";", "\t", "|", " ")
@@ -52,15 +51,15 @@ def read_delimited(
 
     # Polars skips lines by line feeds, and takes a leading "x" and a symbol for zlib compression.
     odd_top = padded or re.search(rb"\r(?!\n)|^x[^\w,;]", data[: offset + 2])
-    shape = None if odd_top else survey(data, offset, separator, width)
-    source: Path | bytes = path or bytes(data)
+    stretches = None if odd_top else survey(data, offset, separator, width)
     skipped = starts[first]
-    if shape is None:
-        source, skipped = _standardised(data, offset, separator, padded, width, numbers[first]), 1
-        shape = survey(source, 1, separator, width)
-        assert shape is not None
+    if stretches is None:
+        data, path, skipped = _standardised(data, offset, separator, padded, width, numbers[first]), None, 1
+        stretches = survey(data, 1, separator, width)
+        assert stretches is not None
+    shape, whole = joined(stretches), path or bytes(data)
 
-    def scan(columns: int) -> pl.LazyFrame:
+    def scan(columns: int, source: Path | bytes = whole, skipped: int = skipped) -> pl.LazyFrame:
         return pl.scan_csv(
             source,
             has_header=False,
@@ -76,9 +75,11 @@ def read_delimited(
     origin = lines_from(name, numbers[first] + 1, None if is_sheet else shape.breaks)
     reading = replace(layout, separator=separator, header_row=0 if header.row is None else numbers[header.row] + 1)
     table = Table(name, tuple(header.names), scan(width), shape.rows, origin, reading)
+    if (end := joined(stretches[-2:])).rows >= SAMPLE_ROWS:
+        table = replace(table, last_rows=scan(width, b"\n" + data[end.start :], 1))
     if len(shape.long_rows):
         Limit.COLUMNS.check(widest := int(shape.long_widths.max()))
-        _refuse_surplus_cells(replace(table, headers=("",) * widest, cells=scan(widest)), shape, header)
+        _refuse_surplus_cells(replace(table, headers=("",) * widest, cells=scan(widest), last_rows=None), shape, header)
     return table
 
 
@@ -109,6 +110,8 @@ def _detect_separator(lines: list[str]) -> str:
             usual = [mark]
     if len(usual) == 1:
         return usual[0]
+    import clevercsv
+
     sample = "\n".join(line for line in filled if any(mark in line for mark in usual))[:64_000].replace("\0", "")
     dialect = clevercsv.Detector().detect(sample, delimiters=usual) if usual else None
     return dialect.delimiter if dialect and dialect.delimiter else next(iter(usual), ",")
@@ -154,7 +157,7 @@ def _holds_rows(cell: str, separator: str, width: int) -> bool:
     return bool(lines) and sum(line.count(separator) >= max(width - 1, 1) for line in lines) > len(lines) / 2
 
 
-def _refuse_surplus_cells(wide: Table, shape: Survey, header: Header) -> None:
+def _refuse_surplus_cells(wide: Table, shape: Stretch, header: Header) -> None:
     """A surplus cell means that the row's cells have shifted. Only bare separators at the end are harmless."""
     width = len(header.names)
     filled = [cell.str.strip_chars().fill_null("") != "" for cell in wide.all_text]

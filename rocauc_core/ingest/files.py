@@ -5,6 +5,7 @@ import gzip
 import hashlib
 import io
 import mmap
+import sys
 import zlib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -67,6 +68,8 @@ def open_table(file: File, layout: Layout) -> Table:
             table = read_workbook(file.name, bytes(file.data), layout)
         else:
             table = _read_text(file, layout)
+        if isinstance(file.data, mmap.mmap) and sys.platform != "win32":
+            file.data.madvise(mmap.MADV_DONTNEED)  # Polars maps the file itself from here on
         return set_aside_totals(table.with_rows())
     except InputError:
         raise
@@ -133,7 +136,7 @@ def _check_utf8(data: bytes | mmap.mmap) -> None:
 
 def _detect_encoding(data: bytes | mmap.mmap) -> str:
     legacy = ["cp932"] if language.get() == "ja" else ["cp1252", "cp932"]
-    candidates = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", *legacy]
+    candidates = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", *legacy]
     found = chardet.detect(
         data[: 32 * MB],
         max_bytes=32 * MB,
@@ -143,4 +146,4 @@ def _detect_encoding(data: bytes | mmap.mmap) -> str:
     )
     if found["encoding"] is None:
         raise InputError(_("This is a binary file, not a table. Use CSV, text, Excel (xlsx) or Parquet."), "encoding")
-    return found["encoding"].lower().removesuffix("-sig")
+    return found["encoding"].lower().removesuffix("-sig").replace("ascii", "utf-8")

@@ -7,23 +7,36 @@ from dataclasses import dataclass
 from mmap import mmap
 
 import numpy as np
+from numpy.typing import NDArray
 
 from rocauc_core.errors import InputError
 from rocauc_core.i18n import _
 from rocauc_core.ingest.limits import MB, Limit
-from rocauc_core.predictions import Indices
+from rocauc_core.metrics.arrays import both
+from rocauc_core.predictions import Bools, Indices
 
 LONGEST_ROW = 4 * MB
-_CHUNK = 2**19
+_CHUNK = MB
 _LF, _CR, _QUOTE = b'\n\r"'
+_NONE = np.empty(0, np.intp)
+
+Octets = NDArray[np.uint8]
 
 
 @dataclass(frozen=True)
-class Survey:
+class Stretch:
+    """Some whole rows. They are numbered from the stretch's first."""
+
+    start: int
+    stop: int
     rows: int
     long_rows: Indices  # rows with more cells than expected
     long_widths: Indices
     breaks: Indices  # a row's number, once for each line break inside its quotes
+
+
+class _NotStandard(Exception):
+    pass
 
 
 def row_too_long() -> InputError:
@@ -35,52 +48,82 @@ def row_too_long() -> InputError:
     )
 
 
-def survey(data: bytes | mmap, start: int, separator: str, width: int) -> Survey | None:
+def survey(data: bytes | mmap, start: int, separator: str, width: int) -> list[Stretch] | None:
     """None where the text is not standard CSV: it has a lone carriage return, or a quote in the middle of a cell."""
-    octets = np.frombuffer(data, dtype=np.uint8)
-    mark = ord(separator)
-    borders = np.isin(np.arange(256), [mark, _LF, _CR, _QUOTE])
-    rows, size = 0, _CHUNK
-    found: list[tuple[Indices, Indices, Indices]] = [(np.empty(0, np.intp),) * 3]
-    while start < len(octets):
-        stop = min(start + size, len(octets))
-        chunk = octets[start:stop]
-        if stop == len(octets) and chunk[-1] != _LF:
-            chunk = np.append(chunk, np.uint8(_LF))
-        ends, separators, breaks = np.flatnonzero(chunk == _LF), chunk == mark, np.empty(0, np.intp)
-        if data.find(b'"', start, stop) >= 0:
-            is_quote = chunk == _QUOTE
-            quotes = np.flatnonzero(is_quote)
-            opening, closing = quotes[::2], quotes[1::2]
-            if not (
-                borders[chunk[opening[opening > 0] - 1]].all() and borders[chunk.take(closing + 1, mode="clip")].all()
-            ):
-                return None
-            quoted = np.logical_xor.accumulate(is_quote)
-            separators &= ~quoted
-            ends, breaks = ends[~quoted[ends]], ends[quoted[ends]]
-        if data.find(b"\r", start, stop) >= 0:
-            lone = np.flatnonzero((chunk[:-1] == _CR) & (chunk[1:] != _LF))
-            if len(lone) and not (np.searchsorted(np.flatnonzero(chunk == _QUOTE), lone) % 2).all():
-                return None
-        if not len(ends):  # no row ends in this chunk
-            if stop == len(octets):
-                return None
-            if size >= LONGEST_ROW:
+
+    def walk(start: int, end: int) -> list[Stretch]:
+        stretches, size, rows = [], _CHUNK, 0
+        while start < end:
+            if stretch := _stretch(data, start, min(start + size, end), ord(separator), width):
+                stretches.append(stretch)
+                start, size, rows = stretch.stop, _CHUNK, rows + stretch.rows
+                Limit.ROWS.check(rows)
+            elif start + size >= end:
+                raise _NotStandard
+            elif (size := 2 * size) > LONGEST_ROW:
                 raise row_too_long()
-            size *= 2
-            continue
-        widths = np.diff(_set_before(separators, ends), prepend=0) + 1
-        long = np.flatnonzero(widths > width)
-        found.append((rows + long, widths[long], rows + np.searchsorted(ends, breaks[breaks < ends[-1]])))
-        rows += len(ends)
-        Limit.ROWS.check(rows)
-        start, size = start + int(ends[-1]) + 1, _CHUNK
-    return Survey(rows, *(np.concatenate(part) for part in zip(*found, strict=True)))
+        return stretches
+
+    # Before any quote, a line feed surely ends a row, so a second thread can start there.
+    middle = data.find(b"\n", (start + len(data)) // 2) + 1
+    if not middle or data.find(b'"', start, middle) >= 0:
+        middle = len(data)
+    try:
+        first, second = both(lambda: walk(start, middle), lambda: walk(middle, len(data)), size=len(data) // 100)
+    except _NotStandard:
+        return None
+    Limit.ROWS.check(sum(stretch.rows for stretch in first + second))
+    return first + second
 
 
-def _set_before(flags: np.typing.NDArray[np.bool_], positions: Indices) -> Indices:
-    """How many flags are set before each position. Counting 64 at a time is ten times as fast as `cumsum`."""
+def joined(stretches: list[Stretch]) -> Stretch:
+    firsts = np.cumsum([0, *(stretch.rows for stretch in stretches)])
+    placed = list(zip(firsts, stretches, strict=False))
+    return Stretch(
+        stretches[0].start if stretches else 0,
+        stretches[-1].stop if stretches else 0,
+        int(firsts[-1]),
+        np.concatenate([_NONE, *(first + stretch.long_rows for first, stretch in placed)]),
+        np.concatenate([_NONE, *(stretch.long_widths for stretch in stretches)]),
+        np.concatenate([_NONE, *(first + stretch.breaks for first, stretch in placed)]),
+    )
+
+
+def _stretch(data: bytes | mmap, start: int, stop: int, separator: int, width: int) -> Stretch | None:
+    """The rows that end before `stop`, if any does."""
+    chunk: Octets = np.frombuffer(data, np.uint8, stop - start, start)
+    if stop == len(data) and chunk[-1] != _LF:
+        chunk = np.append(chunk, np.uint8(_LF))
+    ends, separators, breaks = np.flatnonzero(chunk == _LF), chunk == separator, _NONE
+    lone_returns = (
+        np.flatnonzero((chunk[:-1] == _CR) & (chunk[1:] != _LF)) if data.find(b"\r", start, stop) >= 0 else _NONE
+    )
+    if data.find(b'"', start, stop) >= 0:
+        quoted = _inside_quotes(chunk, separator)
+        separators &= ~quoted
+        ends, breaks, lone_returns = ends[~quoted[ends]], ends[quoted[ends]], lone_returns[~quoted[lone_returns]]
+    if len(lone_returns):
+        raise _NotStandard
+    if not len(ends):
+        return None
+    widths = np.diff(_set_before(separators, ends), prepend=0) + 1
+    long = np.flatnonzero(widths > width)
+    broken = np.searchsorted(ends, breaks[breaks < ends[-1]])
+    return Stretch(start, start + int(ends[-1]) + 1, len(ends), long, widths[long], broken)
+
+
+def _inside_quotes(chunk: Octets, separator: int) -> Bools:
+    is_quote = chunk == _QUOTE
+    quotes = np.flatnonzero(is_quote)
+    opening, closing = quotes[::2], quotes[1::2]
+    neighbours = np.concatenate([chunk[opening[opening > 0] - 1], chunk.take(closing + 1, mode="clip")])
+    if not np.isin(np.arange(256), [separator, _LF, _CR, _QUOTE])[neighbours].all():
+        raise _NotStandard
+    return np.logical_xor.accumulate(is_quote)
+
+
+def _set_before(flags: Bools, positions: Indices) -> Indices:
+    """How many flags are set before each position, counted 64 at a time."""
     packed = np.packbits(flags, bitorder="little")
     words = np.append(packed, np.zeros(8 - len(packed) % 8, np.uint8)).view("<u8")
     word, bit = positions >> 6, (positions & 63).astype(np.uint64)

@@ -28,6 +28,7 @@ class Table:
     height: int
     origin: Origin
     reading: Layout = field(default_factory=Layout)  # what was understood
+    last_rows: pl.LazyFrame | None = None  # a short cut to the end of a long file
     sheets: tuple[str, ...] = ()
     decimal: DecimalMark | None = None
     set_aside: dict[Reason, Indices] = field(default_factory=dict)
@@ -85,10 +86,12 @@ class Table:
     def ends(self) -> tuple[Indices, list[tuple[str, ...]]]:
         """The numbers and stripped cells of the first and last rows that are not blank."""
         last = max(self.height - SAMPLE_ROWS, SAMPLE_ROWS)
-        text = self.cells.select(cell.fill_null("").str.strip_chars().str.head(200) for cell in self.all_text)
-        rows = text.head(SAMPLE_ROWS).collect().rows() + (
-            text.slice(last).collect().rows() if self.height > last else []
+        top = self.cells.head(SAMPLE_ROWS)
+        bottom = self.cells.slice(last) if self.last_rows is None else self.last_rows.tail(max(self.height - last, 0))
+        text = pl.concat([top, bottom]).select(
+            cell.fill_null("").str.strip_chars().str.head(200) for cell in self.all_text
         )
+        rows = text.collect().rows()
         numbers = np.concatenate([np.arange(min(SAMPLE_ROWS, self.height)), np.arange(last, self.height)])
         return numbers[[any(row) for row in rows]], [row for row in rows if any(row)]
 

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from rocauc_core.metrics.arrays import dot
 from rocauc_core.metrics.ranking import Curve, Ranking
 from rocauc_core.predictions import Floats
 
@@ -15,16 +16,14 @@ class PartialAuc:
     standardized: float
 
 
-def dot(a: Floats, b: Floats) -> float:
-    # Not `a @ b`: BLAS starts threads of its own, which fight with ours.
-    return float(np.einsum("i,i", a, b))
-
-
 def auc(ranking: Curve) -> float:
     """The chance that a positive outranks a negative, a tie counting half (Hanley and McNeil 1982)."""
     pairs = 2 * ranking.positives * ranking.negatives
-    lost = dot(ranking.rises, ranking.fp_before) + dot(ranking.rises, ranking.fp[1:])
-    return min(max((pairs - lost) / pairs, 0.0), 1.0)
+    return min(max((pairs - _twice_the_lost_pairs(ranking)) / pairs, 0.0), 1.0)
+
+
+def _twice_the_lost_pairs(curve: Curve, steps: int | None = None) -> float:
+    return sum(dot(piece.rises, piece.fp_before + piece.fp[1:]) for piece in curve.pieces(steps))
 
 
 def gini(ranking: Curve) -> float:
@@ -34,8 +33,8 @@ def gini(ranking: Curve) -> float:
 def ks(ranking: Curve) -> float:
     """The widest gap between the true and false positive rates, on either side of the diagonal."""
     slope = ranking.positives / ranking.negatives
-    above = (ranking.tp - slope * ranking.fp).max()
-    below = (slope * ranking.fp_before - ranking.tp[:-1]).max()
+    above = max((piece.tp - slope * piece.fp).max() for piece in ranking.pieces())
+    below = max((slope * piece.fp_before - piece.tp[:-1]).max() for piece in ranking.pieces())
     return float(max(above, below)) / ranking.positives
 
 
@@ -43,9 +42,9 @@ def partial_auc(ranking: Curve, max_fpr: float) -> PartialAuc:
     """The area up to `max_fpr`, raw and rescaled so that chance is 0.5 and perfect is 1 (McClish 1989)."""
     limit = max_fpr * ranking.negatives
     whole = int(np.searchsorted(ranking.fp[1:], limit, side="right"))
-    area = dot(ranking.rises[:whole], limit - (ranking.fp_before[:whole] + ranking.fp[1 : whole + 1]) / 2)
-    if whole < len(ranking.rises) and (start := ranking.fp_before[whole]) < limit:
-        area += ranking.rises[whole] * (limit - start) ** 2 / (ranking.fp[whole + 1] - start) / 2
+    area = ranking.tp[whole] * limit - _twice_the_lost_pairs(ranking, whole) / 2
+    if whole < len(ranking.fp_before) and (start := ranking.fp_before[whole]) < limit:
+        area += (ranking.tp[whole + 1] - ranking.tp[whole]) * (limit - start) ** 2 / (ranking.fp[whole + 1] - start) / 2
     raw = float(area) / (ranking.positives * ranking.negatives)
     chance = max_fpr**2 / 2
     return PartialAuc(max_fpr, raw, (1 + (raw - chance) / (max_fpr - chance)) / 2)
@@ -53,9 +52,11 @@ def partial_auc(ranking: Curve, max_fpr: float) -> PartialAuc:
 
 def average_precision(ranking: Curve) -> float:
     """Precision at each step, weighted by the recall that the step adds. No interpolation."""
-    first = int(np.searchsorted(ranking.tp, 0, side="right"))  # a resampled curve can start with empty steps
-    precision = ranking.tp[first:] / ranking.flagged[first:]
-    return ranking.scale[0] * dot(ranking.rises[first - 1 :], precision) / ranking.positives
+    # A resampled curve can start with steps that flag nobody.
+    total = sum(
+        dot(piece.rises, piece.tp[1:] / np.maximum(piece.flagged(slice(1, None)), 1e-300)) for piece in ranking.pieces()
+    )
+    return ranking.scale[0] * total / ranking.positives
 
 
 def binning_error(ranking: Ranking, wide_bins: Floats) -> float:

@@ -10,12 +10,63 @@ from numpy.typing import ArrayLike
 
 from rocauc_core.errors import InputError, listed
 from rocauc_core.i18n import _
-from rocauc_core.predictions import Bools, Floats
+from rocauc_core.predictions import Bools, Floats, Indices
 
 A = TypeVar("A")
 B = TypeVar("B")
 
 THREADS_PAY_FROM = 100_000
+_BLOCK = 32_768
+
+
+def blocks(stop: int, start: int = 0) -> list[slice]:
+    """Long passes go block by block: fresh memory for a large temporary costs more than the arithmetic in it."""
+    return [slice(first, min(first + _BLOCK, stop)) for first in range(start, stop, _BLOCK)]
+
+
+def near_lowest(loss: Callable[[slice], Floats], size: int, tolerance: float) -> Indices:
+    """The positions whose loss is within `tolerance` of the lowest."""
+    parts = blocks(size)
+    lows = [loss(part).min() for part in parts]
+    enough = min(lows) + tolerance
+    near = (part for part, low in zip(parts, lows, strict=True) if low <= enough)
+    return np.concatenate([part.start + np.flatnonzero(loss(part) <= enough) for part in near])
+
+
+def dot(a: Floats, b: Floats) -> float:
+    # Not `a @ b`: BLAS starts threads of its own, which fight with ours.
+    return float(np.einsum("i,i", a, b))
+
+
+def chosen(values: Floats, members: Bools) -> Floats:
+    """`values[members]`, several times as fast."""
+    result, filled = np.empty(np.count_nonzero(members)), 0
+    for block in blocks(len(values)):
+        part = values[block].compress(members[block])
+        result[filled : (filled := filled + len(part))] = part
+    return result
+
+
+def sorted_with_order(keys: Floats) -> tuple[Floats, Indices]:
+    """Finite keys in ascending order, and the permutation that gives it.
+
+    NumPy sorts values several times as fast as it finds an order, so each key carries its position in its lowest bits.
+    """
+    position = (1 << len(keys).bit_length()) - 1
+    packed = keys.view(np.int64) & ~position
+    for block in blocks(len(keys)):
+        packed[block] |= np.arange(block.start, block.stop)
+    packed.view(np.float64).sort()
+    alike = np.zeros(len(keys) + 1, dtype=np.bool_)
+    for block in blocks(len(keys) - 1):
+        alike[1:][block] = (packed[block] ^ packed[1:][block]).view(np.uint64) <= position
+    order = np.bitwise_and(packed, position, out=packed)
+    result = keys.take(order)
+    if (result[1:] < result[:-1]).any():  # keys that differ only in the bits that were borrowed
+        unsure = np.flatnonzero(alike[1:] | alike[:-1])
+        mended = unsure[np.argsort(result[unsure])]
+        result[unsure], order[unsure] = result[mended], order[mended]
+    return result, order
 
 
 def both(first: Callable[[], A], second: Callable[[], B], *, size: int) -> tuple[A, B]:

@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 
 from rocauc_core.metrics.area import auc, average_precision, partial_auc
-from rocauc_core.metrics.arrays import both, ratio, running_total
+from rocauc_core.metrics.arrays import both, ratio
 from rocauc_core.metrics.cutoffs import Rule, best_steps, step_thresholds
 from rocauc_core.metrics.proportions import Interval
 from rocauc_core.metrics.ranking import ClassScores, Curve, Ranking
@@ -60,16 +60,20 @@ class _Urn:
         return (drawn == 0) * 1.0 if self.counts is None else self.counts * (1 - 1 / self.counts) ** drawn
 
     def totals(self, amounts: Floats | Indices) -> Floats:
-        return running_total(amounts if self.weights is None else amounts * self.weights)[self.edges]
+        amounts = amounts if self.weights is None else amounts * self.weights
+        totals = np.zeros(len(amounts) + 1, dtype=amounts.dtype)  # integers add up faster than floats
+        np.cumsum(amounts, out=totals[1:])
+        return totals.take(self.edges, mode="clip").astype(np.float64, copy=False)
 
 
 def _urn(side: ClassScores, edges: Indices) -> _Urn:
     size, rows = int(side.size), side.rows
     if rows is not None:
         # Tied rows get an order of their own, so that the file's order cannot change the draws.
-        ties = np.repeat(np.arange(len(side.keys)), np.diff(rows.edges))
+        starts = np.arange(len(rows.weights) + 1)[rows.edges]
+        ties = np.repeat(np.arange(len(side.keys)), np.diff(starts))
         order = np.lexsort([key for key in (rows.counts, rows.weights, ties) if key is not None])
-        return _Urn(size, None if rows.counts is None else rows.counts[order], rows.weights[order], rows.edges[edges])
+        return _Urn(size, None if rows.counts is None else rows.counts[order], rows.weights[order], starts[edges])
     reached = side.mass[edges].astype(np.intp)
     if size <= 8 * len(edges):
         return _Urn(size, None, None, reached)
@@ -122,10 +126,10 @@ def bootstrap(
 
 def _tpr_at(curve: Curve, fpr: Floats) -> Floats:
     fp = fpr * curve.negatives
-    step = np.minimum(np.searchsorted(curve.fp[1:], fp, side="right"), len(curve.rises) - 1)
+    step = np.minimum(np.searchsorted(curve.fp[1:], fp, side="right"), len(curve.fp_before) - 1)
     start, end = curve.fp_before[step], curve.fp[step + 1]
     climbed = np.where(fp >= end, 1, np.nan_to_num(np.clip(ratio(fp - start, end - start), 0, 1)))
-    tpr: Floats = (curve.tp[step] + climbed * curve.rises[step]) / curve.positives
+    tpr: Floats = (curve.tp[step] + climbed * (curve.tp[step + 1] - curve.tp[step])) / curve.positives
     return tpr
 
 

@@ -5,8 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from rocauc_core.metrics.area import dot
-from rocauc_core.metrics.arrays import both
+from rocauc_core.metrics.arrays import blocks, both, dot
 from rocauc_core.metrics.confusion import Confusion, confusion
 from rocauc_core.metrics.proportions import Estimate, cell, share
 from rocauc_core.metrics.ranking import ClassScores, Ranking
@@ -52,8 +51,8 @@ def losses(ranking: Ranking) -> Losses:
 
     def sums(side: ClassScores, is_positive: bool) -> Floats:
         totals = np.zeros(2)
-        for start in range(0, len(side.keys), 65_536):  # blocks keep the temporaries in the cache
-            keys, mass = side.keys[start : start + 65_536], np.diff(side.mass[start : start + 65_537])
+        for block in blocks(len(side.keys)):
+            keys, mass = side.keys[block], side.mass[1:][block] - side.mass[block]
             right = -keys if is_positive else 1 + keys
             totals += dot(mass, (1 - right) ** 2), -dot(mass, np.log(np.clip(right, EPSILON, 1 - EPSILON)))
         return totals
@@ -107,7 +106,7 @@ def _isotonic_fit(ranking: Ranking) -> tuple[Floats, Floats]:
     """The isotonic fit at the landmarks. Runs of negatives enter as one block, which leaves it unchanged."""
     from sklearn.isotonic import isotonic_regression
 
-    hits, misses = np.zeros((2, 2 * len(ranking.rises) + 1))
+    hits, misses = np.zeros((2, 2 * len(ranking.fp_before) + 1))
     hits[1::2] = ranking.scale[0] * ranking.rises
     misses[0::2] = np.append(ranking.fp_before, ranking.negatives) - ranking.fp
     misses[1::2] = ranking.fp[1:] - ranking.fp_before

@@ -1,12 +1,13 @@
 """Profit against the number mailed, and the best number to mail."""
 
 import math
+from bisect import bisect_right
 from dataclasses import dataclass
 from typing import Any, Literal
 
 import numpy as np
 
-from rocauc_core.metrics.arrays import ratio, running_total
+from rocauc_core.metrics.arrays import near_lowest, ratio, running_total
 from rocauc_core.metrics.gain import collected, gain
 from rocauc_core.metrics.ranking import Curve, Ranking
 from rocauc_core.predictions import Floats
@@ -71,14 +72,15 @@ def profit(curve: Curve, economics: Economics, mailed: Any) -> Profit:
 def plan(curve: Curve, economics: Economics) -> Plan:
     """The whole number of items that earns most within the budget; of equals, the smallest."""
     totals, factor = economics.running_value(curve)
-    margins = totals * (factor * curve.scale[0])
-    margins -= economics.cost_per_item * curve.flagged
     rounding = 1e-13 * (abs(factor * curve.scale[0] * totals[-1]) + economics.fixed_cost)
 
+    def loss(part: slice) -> Any:
+        return economics.cost_per_item * curve.flagged(part) - factor * curve.scale[0] * totals[part]
+
     def best_up_to(most: float) -> int:
-        reach = int(np.searchsorted(curve.flagged, most, side="right"))
+        reach = bisect_right(range(len(curve.tp)), most, key=curve.flagged)
         # Weights put steps between whole items. Rounding one up costs at most one item, so only these can win.
-        near = curve.flagged[:reach][margins[:reach] >= margins[:reach].max() - economics.cost_per_item - rounding]
+        near = curve.flagged(near_lowest(loss, reach, economics.cost_per_item + rounding))
         sizes = np.unique(np.concatenate([[0, min(1, most), most], np.floor(near), np.ceil(near)]))
         profits = profit(curve, economics, sizes).scored
         return int(sizes[np.argmax(profits >= profits.max() - rounding)])

@@ -1,15 +1,16 @@
 """The best threshold by a rule, searched exactly over all scores."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal, assert_never
 
 import numpy as np
 
-from rocauc_core.metrics.arrays import ratio
+from rocauc_core.metrics.arrays import blocks, near_lowest, ratio
 from rocauc_core.metrics.confusion import Confusion, confusion
 from rocauc_core.metrics.ranking import Curve, Ranking
-from rocauc_core.predictions import Floats, Indices
+from rocauc_core.predictions import Bools, Floats, Indices
 
 Constraint = Literal["min_recall", "min_specificity", "min_precision", "max_flagged"]
 Goal = Literal["youden", "top_left", "f1", "min_cost"] | Constraint
@@ -61,36 +62,32 @@ def best_steps(curve: Curve, rule: Rule) -> Indices:
         case "min_cost":
             return _cheapest(curve, rule.false_alarm * curve.scale[1], rule.miss * curve.scale[0])
         case "top_left":
-            # No point beyond the middle step's distance, along either axis, can be nearer than it.
-            reach = math.hypot(fp[len(fp) // 2] / negatives, 1 - tp[len(tp) // 2] / positives) + 1e-9
-            start = np.searchsorted(tp, (1 - reach) * positives)
-            stop = np.searchsorted(fp, reach * negatives, side="right")
-            distance = (fp[start:stop] / negatives) ** 2 + (1 - tp[start:stop] / positives) ** 2
-            return start + _lowest(distance, 1)
+            return _lowest(curve, lambda part: (fp[part] / negatives) ** 2 + (1 - tp[part] / positives) ** 2, 1)
         case "f1":
-            return _lowest(tp / (-positives - curve.flagged / curve.scale[0]), 1)
+            return _lowest(curve, lambda part: tp[part] / (-positives - curve.flagged(part) / curve.scale[0]), 1)
         case "min_recall":
             return np.searchsorted(tp, [(rule.limit - ROUNDING) * positives])
         case "min_specificity":
-            return _most_recall(curve, np.flatnonzero(fp <= (1 - rule.limit + ROUNDING) * negatives))
+            return _most_recall(curve, lambda part: fp[part] <= (1 - rule.limit + ROUNDING) * negatives)
         case "min_precision":
-            precision = ratio(curve.scale[0] * tp, curve.flagged)
-            return _most_recall(curve, np.flatnonzero(precision >= rule.limit - ROUNDING))
+            least = rule.limit - ROUNDING
+            return _most_recall(curve, lambda part: ratio(curve.scale[0] * tp[part], curve.flagged(part)) >= least)
         case "max_flagged":
-            return _most_recall(curve, np.flatnonzero(curve.flagged <= rule.limit * (1 + ROUNDING)))
+            return _most_recall(curve, lambda part: curve.flagged(part) <= rule.limit * (1 + ROUNDING))
         case _:
             assert_never(rule.goal)
 
 
 def _cheapest(curve: Curve, false_alarm: float, miss: float) -> Indices:
-    cost = curve.fp * false_alarm
-    cost -= curve.tp * miss
-    return _lowest(cost, curve.positives * miss)
+    return _lowest(curve, lambda part: curve.fp[part] * false_alarm - curve.tp[part] * miss, curve.positives * miss)
 
 
-def _lowest(values: Floats, magnitude: float) -> Indices:
-    return np.flatnonzero(values <= values.min() + ROUNDING * magnitude)
+def _lowest(curve: Curve, loss: Callable[[slice], Floats], magnitude: float) -> Indices:
+    return near_lowest(loss, len(curve.tp), ROUNDING * magnitude)
 
 
-def _most_recall(curve: Curve, allowed: Indices) -> Indices:
-    return np.searchsorted(curve.tp, curve.tp[allowed[-1:]])
+def _most_recall(curve: Curve, is_allowed: Callable[[slice], Bools]) -> Indices:
+    for part in reversed(blocks(len(curve.tp))):
+        if len(allowed := np.flatnonzero(is_allowed(part))):
+            return np.array([np.searchsorted(curve.tp, curve.tp[part][allowed[-1]])])
+    return np.empty(0, np.intp)

@@ -7,10 +7,19 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from rocauc_core.metrics.area import auc, dot
-from rocauc_core.metrics.arrays import as_amounts, as_labels, as_numbers, both, running_total
+from rocauc_core.metrics.area import auc
+from rocauc_core.metrics.arrays import (
+    as_amounts,
+    as_labels,
+    as_numbers,
+    blocks,
+    both,
+    dot,
+    running_total,
+    sorted_with_order,
+)
 from rocauc_core.metrics.proportions import Z95, Interval
-from rocauc_core.metrics.ranking import Ranking, locate, require_both_classes, tie_edges
+from rocauc_core.metrics.ranking import Ranking, locate, require_both_classes, require_finite, ties
 from rocauc_core.predictions import Floats
 
 # With fewer observations than this in a class, the normal approximation is poor.
@@ -52,27 +61,21 @@ def auc_estimate(ranking: Ranking) -> AucEstimate:
     """The AUC with its variance, from how much of the other class each observation beats."""
     area, positive, negative = auc(ranking), ranking.positive, ranking.negative
 
-    def among_positives() -> float:
-        deviation = ranking.fp_before + ranking.fp[1:]
-        deviation -= 2 * ranking.negatives * (1 - area)
-        squares = ranking.rises if positive.rows is None else np.diff(positive.squares)
-        return dot(squares, np.square(deviation, out=deviation)) / (2 * ranking.negatives) ** 2
+    # Running totals of the negatives' squared weights, before each step and at its end.
+    before, through = ranking.fp_before, ranking.fp
+    if negative.rows is not None:
+        edges = ranking.negatives_around_steps()
+        before, through = negative.squares[edges[0]], negative.squares[np.append(0, edges[1])]
 
-    def among_negatives() -> float:
+    spreads = [0.0, float(negative.squares[-1] - through[-1]) * (1 - area) ** 2]
+    for block in blocks(len(before)):
+        ends = slice(block.start, block.stop + 1)
+        beaten_by = (ranking.fp_before[block] + ranking.fp[1:][block]) / (2 * ranking.negatives) - (1 - area)
+        spreads[0] += dot(np.diff(positive.squares[ends]), beaten_by**2)
         # Negatives between two steps share one placement, and so do those tied with a step.
-        before, through = ranking.fp_before, ranking.fp[1:]
-        if negative.rows is not None:
-            before, through = (negative.squares[edge] for edge in ranking.negatives_around_steps())
-        ahead = ranking.tp - area * ranking.positives
-        gaps = before.copy()
-        gaps[1:] -= through[:-1]
-        tied = np.flatnonzero(through != before)
-        spread = float(np.einsum("i,i,i", gaps, ahead[:-1], ahead[:-1]))
-        spread += float((negative.squares[-1] - through[-1]) * ahead[-1] ** 2)
-        spread += dot(through[tied] - before[tied], ((ahead[tied] + ahead[tied + 1]) / 2) ** 2)
-        return spread / ranking.positives**2
-
-    spreads = both(among_positives, among_negatives, size=len(ranking.tp))
+        ahead = ranking.tp[ends] / ranking.positives - area
+        spreads[1] += dot(before[block] - through[block], ahead[:-1] ** 2)
+        spreads[1] += dot(through[1:][block] - before[block], (ahead[:-1] + ahead[1:]) ** 2) / 4
     variance = sum(_of_mean(s, side.total, side.size) for s, side in zip(spreads, (positive, negative), strict=True))
     return AucEstimate(area, variance, positive.size + negative.size, positive.size)
 
@@ -123,13 +126,14 @@ def compare(
 
 def _placements(scores: list[Floats], masses: list[Floats] | None) -> list[Floats]:
     """For each row of each class, the share of the other class that scores below it, ties counting half."""
-    orders = [np.argsort(values) for values in scores]
-    ordered = [values[order] for values, order in zip(scores, orders, strict=True)]
+    require_finite(*scores)
+    ordered, orders = zip(*map(sorted_with_order, scores), strict=True)
     result = []
     for own, other in ((0, 1), (1, 0)):
-        edges = tie_edges(ordered[other])
-        below = edges if masses is None else running_total(masses[other][orders[other]])[edges]
-        before, through = locate(ordered[other][edges[:-1]], ordered[own])
+        distinct, edges = ties(ordered[other])
+        totals = np.arange(len(ordered[other]) + 1.0) if masses is None else running_total(masses[other][orders[other]])
+        below = totals[edges]
+        before, through = locate(distinct, ordered[own])
         placement = np.empty(len(before))
         placement[orders[own]] = (below[before] + below[through]) / (2 * below[-1])
         result.append(placement)

@@ -38,14 +38,24 @@ class Deciles:
     captured: Floats
 
 
-def collected(curve: Curve, totals: Floats, mailed: Any) -> Any:
-    """How much of a running total over the positives the best `mailed` bring in. A cut tie counts pro rata."""
-    step = np.clip(np.searchsorted(curve.flagged, mailed), 1, len(curve.tp) - 1)
+def cut(curve: Curve, mailed: Any) -> tuple[Any, Any]:
+    """The step in which mailing the best `mailed` ends, and the share of that step's positives that it takes."""
+    # A binary search of our own spares a pass over all steps whenever the population changes.
+    step = np.ones_like(mailed, dtype=np.intp)
+    last = len(curve.tp) - 1
+    for bit in reversed(range(last.bit_length())):
+        further = np.minimum(step + (1 << bit), last)
+        step = np.where(curve.flagged(further - 1) < mailed, further, step)
     start = curve.scale[0] * curve.tp[step - 1] + curve.scale[1] * curve.fp_before[step - 1]
     # A weight too small to move the running total leaves a step without width.
-    width = np.maximum(curve.flagged[step] - start, np.finfo(np.float64).tiny)
-    inside = np.clip(mailed - start, 0, width)
-    return curve.scale[0] * (totals[step - 1] + (totals[step] - totals[step - 1]) * inside / width)
+    width = np.maximum(curve.flagged(step) - start, np.finfo(np.float64).tiny)
+    return step, np.clip(mailed - start, 0, width) / width
+
+
+def collected(curve: Curve, totals: Floats, mailed: Any) -> Any:
+    """How much of a running total over the positives the best `mailed` bring in. A cut tie counts pro rata."""
+    step, share = cut(curve, mailed)
+    return curve.scale[0] * (totals[step - 1] + (totals[step] - totals[step - 1]) * share)
 
 
 def gain(curve: Curve, mailed: Any) -> Gain:

@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from rocauc_core.metrics.area import dot
+from rocauc_core.metrics.arrays import dot
+from rocauc_core.metrics.gain import cut
 from rocauc_core.metrics.ranking import Ranking
 from rocauc_core.predictions import Floats
 
@@ -22,11 +23,9 @@ class Overlap:
 
 def chance_flagged(ranking: Ranking, scores: Floats, volume: float) -> Floats:
     """For positives with these scores: 1 inside the best `volume`, 0 outside, and pro rata in a cut tie."""
-    step = int(np.clip(np.searchsorted(ranking.flagged, volume), 1, len(ranking.tp) - 1))
-    start = ranking.scale[0] * ranking.tp[step - 1] + ranking.scale[1] * ranking.fp_before[step - 1]
-    inside = np.clip((volume - start) / (ranking.flagged[step] - start), 0, 1)
-    keys, cut = ranking.sign * scores, ranking.positive.keys[step - 1]
-    chances: Floats = np.where(keys == cut, inside, keys < cut)
+    step, inside = cut(ranking, volume)
+    keys, last = ranking.sign * scores, ranking.positive.keys[step - 1]
+    chances: Floats = np.where(keys == last, inside, keys < last)
     return chances
 
 

@@ -1,7 +1,7 @@
 """The one primitive: each class sorted once, and the ROC curve's steps between them."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Any, Literal, Self
 
 import numpy as np
@@ -9,7 +9,16 @@ from numpy.typing import ArrayLike
 
 from rocauc_core.errors import InputError
 from rocauc_core.i18n import _
-from rocauc_core.metrics.arrays import as_amounts, as_labels, as_numbers, both, running_total
+from rocauc_core.metrics.arrays import (
+    as_amounts,
+    as_labels,
+    as_numbers,
+    blocks,
+    both,
+    chosen,
+    running_total,
+    sorted_with_order,
+)
 from rocauc_core.predictions import Bools, Floats, Indices
 
 
@@ -17,7 +26,7 @@ from rocauc_core.predictions import Bools, Floats, Indices
 class WeightedRows:
     """The rows of a class with sampling weights, best first. Tied rows lie between two `edges`."""
 
-    edges: Indices
+    edges: Indices | slice
     counts: Floats | None
     weights: Floats
 
@@ -68,14 +77,19 @@ class Curve:
     def prevalence(self) -> float:
         return self.scale[0] * self.positives / self.population
 
-    @cached_property
+    @property
     def rises(self) -> Floats:
         return np.diff(self.tp)
 
-    @cached_property
-    def flagged(self) -> Floats:
-        """How many of the population are flagged at the end of each step."""
-        return self.tp + self.fp if self.scale == (1, 1) else self.scale[0] * self.tp + self.scale[1] * self.fp
+    def flagged(self, steps: Any) -> Any:
+        """How many of the population are flagged at the end of some steps."""
+        return self.scale[0] * self.tp[steps] + self.scale[1] * self.fp[steps]
+
+    def pieces(self, steps: int | None = None) -> Iterator["Curve"]:
+        """The first `steps`, or all, in stretches that each start where the one before ended."""
+        for block in blocks(len(self.fp_before) if steps is None else steps):
+            ends = slice(block.start, block.stop + 1)
+            yield Curve(self.tp[ends], self.fp[ends], self.fp_before[block], self.negatives, self.scale)
 
     def in_population(self, *, prevalence: float | None = None, size: float | None = None) -> Self:
         """The same curve for a population with another share of positives, or of another size."""
@@ -144,19 +158,15 @@ def merge(positives: ClassScores, negatives: ClassScores, sign: Literal[1, -1]) 
 
     def fill(start: int, stop: int) -> None:
         # Each block searches only its own stretch of the negatives, which then stays in the processor's cache.
-        for first in range(start, stop, _BLOCK):
-            last = min(first + _BLOCK, stop)
-            low, high = np.searchsorted(negatives.keys, positives.keys[[first, last - 1]])
+        for block in blocks(stop, start):
+            keys = positives.keys[block]
+            low, high = np.searchsorted(negatives.keys, keys[[0, -1]])
             low = min(low, len(negatives.keys) - 1)
-            before, through = locate(negatives.keys[low : high + 1], positives.keys[first:last])
-            fp_before[first:last] = negatives.mass[low:][before]
-            fp[first + 1 : last + 1] = negatives.mass[low:][through]
+            before, through = locate(negatives.keys[low : high + 1], keys)
+            fp_before[block], fp[1:][block] = negatives.mass[low:][before], negatives.mass[low:][through]
 
     both(lambda: fill(0, steps // 2), lambda: fill(steps // 2, steps), size=steps)
     return Ranking(positives.mass, fp, fp_before, negatives.total, (1.0, 1.0), positives, negatives, sign)
-
-
-_BLOCK = 16_384
 
 
 def require_both_classes(positives: float, negatives: float) -> None:
@@ -174,35 +184,41 @@ def sort_class(members: Bools, scores: Floats, sign: int, counts: Floats | None,
     for amounts in (counts, weights):
         if amounts is not None:
             members = members & (amounts > 0)
-    keys = scores.compress(members)
+    keys = chosen(scores, members)
     keys *= sign
     if counts is None and weights is None:
         keys.sort()
-        edges = tie_edges(keys)
-        mass = edges.astype(np.float64)
-        return ClassScores(_distinct(keys, edges), mass, mass, len(keys))
+        require_finite(keys[:1], keys[-1:])
+        distinct, edges = ties(keys)
+        mass = np.arange(len(keys) + 1.0) if isinstance(edges, slice) else edges.astype(np.float64)
+        return ClassScores(distinct, mass, mass, len(keys))
 
-    order = np.argsort(keys)
-    keys = keys[order]
-    edges = tie_edges(keys)
-    counts, weights = (None if amounts is None else amounts.compress(members)[order] for amounts in (counts, weights))
+    require_finite(keys)
+    keys, order = sorted_with_order(keys)
+    distinct, edges = ties(keys)
+    counts, weights = (
+        None if amounts is None else chosen(amounts, members).take(order) for amounts in (counts, weights)
+    )
     size = len(keys) if counts is None else float(counts.sum())
     if weights is None:
         mass = running_total(counts)[edges]
-        return ClassScores(_distinct(keys, edges), mass, mass, size)
+        return ClassScores(distinct, mass, mass, size)
     amounts = weights if counts is None else weights * counts
-    mass, squares = running_total(amounts)[edges], running_total(amounts * weights)[edges]
-    return ClassScores(_distinct(keys, edges), mass, squares, size, WeightedRows(edges, counts, weights))
+    mass = running_total(amounts)[edges]
+    squares = running_total(np.multiply(amounts, weights, out=order.view(np.float64)))[edges]  # the order is spent
+    return ClassScores(distinct, mass, squares, size, WeightedRows(edges, counts, weights))
 
 
-def tie_edges(keys: Floats) -> Indices:
-    """Where each run of equal sorted keys starts, followed by their number."""
-    if len(keys) and not np.isfinite(keys[[0, -1]]).all():
+def require_finite(*scores: Floats) -> None:
+    if not all(np.isfinite(each).all() for each in scores):
         raise InputError(_("Scores must be finite numbers, but some are missing or infinite."))
+
+
+def ties(keys: Floats) -> tuple[Floats, Indices | slice]:
+    """The distinct values of sorted keys, and an index that picks the ends of their runs from a running total."""
     starts = np.ones(len(keys) + 1, dtype=np.bool_)
     np.not_equal(keys[1:], keys[:-1], out=starts[1:-1])
-    return np.flatnonzero(starts)
-
-
-def _distinct(keys: Floats, edges: Indices) -> Floats:
-    return keys if len(edges) > len(keys) else keys[edges[:-1]]
+    if starts.all():
+        return keys, slice(None)
+    edges = np.flatnonzero(starts)
+    return keys[edges[:-1]], edges

@@ -8,7 +8,20 @@ import pytest
 from scipy.stats import ks_2samp
 from sklearn import metrics as oracle
 
-from rocauc_core import InputError, auc, average_precision, confusion, ks, partial_auc, rank
+from rocauc_core import (
+    InputError,
+    Rule,
+    auc,
+    auc_estimate,
+    average_precision,
+    best_cutoff,
+    compare,
+    confusion,
+    ks,
+    partial_auc,
+    rank,
+)
+from rocauc_core.metrics.arrays import sorted_with_order
 from rocauc_core.metrics.thresholds import landmarks
 from tests.samples import scored
 
@@ -65,7 +78,26 @@ def test_large_inputs_take_the_threaded_path_to_the_same_answer(digits):
     generator = np.random.default_rng(digits)
     labels = generator.random(400_000) < 0.5
     scores = np.round(generator.normal(size=len(labels)) + labels, digits)
-    assert auc(rank(labels, scores)) == pytest.approx(oracle.roc_auc_score(labels, scores), abs=1e-13)
+    ranking = rank(labels, scores)
+    fpr, tpr, thresholds = oracle.roc_curve(labels, scores, drop_intermediate=False)
+    assert auc(ranking) == pytest.approx(oracle.auc(fpr, tpr), abs=1e-13)
+    assert ks(ranking) == pytest.approx((tpr - fpr).max(), abs=1e-13)
+    assert best_cutoff(ranking, Rule("youden")).at.threshold == thresholds[(tpr - fpr).round(13).argmax()]
+    assert average_precision(ranking) == pytest.approx(oracle.average_precision_score(labels, scores), abs=1e-12)
+    assert partial_auc(ranking, 0.4).standardized == pytest.approx(
+        oracle.roc_auc_score(labels, scores, max_fpr=0.4), abs=1e-12
+    )
+    against_a_constant = compare(labels, scores, np.zeros(len(scores)))
+    assert auc_estimate(ranking).variance == pytest.approx((against_a_constant.difference / against_a_constant.z) ** 2)
+
+
+@pytest.mark.parametrize("spread", [0, 1e-320, 1e-13, 1, 1e300])
+@pytest.mark.parametrize("centre", [0, -0.5])
+def test_the_packed_sort_is_a_true_sort(centre, spread):
+    keys = centre + spread * np.random.default_rng(0).normal(size=70_000)
+    ordered, order = sorted_with_order(keys)
+    assert ordered.tolist() == np.sort(keys).tolist() == keys[order].tolist()
+    assert np.sort(order).tolist() == list(range(len(keys)))
 
 
 def test_prevalence_corrects_precision_and_leaves_recall():
