@@ -103,11 +103,23 @@ def _clear_departed(last_seen: dict[str, float]) -> bool:
     for session, space in present.items():
         if runtime.is_active_session(session) or session not in last_seen:
             last_seen[session] = now
-        elif now - last_seen[session] > st.get_option("server.disconnectedSessionTTL") + SWEEP_SECONDS:
+        elif now - last_seen[session] > st.get_option("server.disconnectedSessionTTL") - 2 * SWEEP_SECONDS:
+            _close(runtime, session)
             space.clear()
             del by_session[session]
         freed, space.has_freed_memory = freed or space.has_freed_memory, False
     return freed
+
+
+def _close(runtime: Runtime, session: str) -> None:
+    """Must come before Streamlit forgets a disconnected session, which it does without closing it."""
+    # Widget callbacks refer to the data, and Streamlit's loop holds on to the last session that it served.
+    # There is no public way to drop them; a browser test watches this one.
+    if about := runtime._session_mgr.get_session_info(session):
+        about.session.session_state._new_widget_state.widget_metadata.clear()
+    runtime.close_session(session)
+    runtime.media_file_mgr.clear_session_refs(session)
+    runtime.media_file_mgr.remove_orphaned_files()
 
 
 @asynccontextmanager

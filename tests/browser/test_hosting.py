@@ -2,11 +2,13 @@ import os
 import shutil
 import subprocess
 import sys
+import time
 import urllib.error
 import urllib.request
 import zipfile
 from pathlib import Path
 
+import psutil
 import pytest
 from playwright.sync_api import expect
 
@@ -118,6 +120,22 @@ def test_visitors_see_only_their_own_data(visit, write):
         app.type("Exact threshold", 0.4)
         assert app.matrix() == expected
     expect(visit().main).to_contain_text("AUC 0.875")
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Other systems report memory differently")
+def test_memory_comes_back_after_clearing_and_after_leaving(visit, write):
+    path = write("label,score,note\n" + f"1,0.9,{'x' * 1000}\n0,0.1,y\n" * 300_000)
+    with serving(STREAMLIT_SERVER_DISCONNECTED_SESSION_TTL="25") as (url, process):
+        app, server = visit(url), psutil.Process(process)
+        for leave in (lambda: app.click("Clear data"), lambda: app.page.goto("about:blank")):
+            app.upload(path)
+            target = server.memory_info().rss - 0.9 * path.stat().st_size
+            leave()
+            for _look in range(180):
+                if server.memory_info().rss < target:
+                    break
+                time.sleep(0.5)
+            assert server.memory_info().rss < target
 
 
 def test_when_memory_is_short_a_large_upload_is_refused_and_the_rest_works(visit, write):
