@@ -75,7 +75,7 @@ def segments() -> None:
                 _("against this one"), "segment_b", {name: name for name in defined if name != first}
             )
         test = compare_unpaired(defined[first], defined[second])
-        show.note(findings.verdict(first, second, test, test.p))
+        show.note(findings.verdict(first, second, test))
         show.note(findings.too_small(defined[first], defined[second]))
 
 

@@ -45,6 +45,9 @@ def decision() -> None:
         if st.button(_("Show the result"), type="primary", disabled=dataset is None):
             space.confirm()
             shell.go_to("roc")
+        if intake.error and intake.must_fit:
+            afresh = intake.with_files(intake.files, (Layout(),) * len(intake.files))
+            st.button(_("Continue without the settings"), on_click=space.revise, args=(afresh,))
         if space.pending:
             st.button(_("Discard"), on_click=space.discard_pending)
 

@@ -48,8 +48,10 @@ files = [
     ),
 ]
 for number, (label, name, make, about) in enumerate(files):
-    with st.container(horizontal=True, vertical_alignment="center"):
-        show.download(label, name, make, width=260, type="secondary" if number else "primary")
+    button, words = st.columns([1, 3], vertical_alignment="center")
+    with button:
+        show.download(label, name, make, width="stretch", type="secondary" if number else "primary")
+    with words:
         show.note(about)
 controls.switch(_("Bootstrap intervals, and a band around the ROC curve"), "bands")
 show.note(_("For a figure, use the SVG and PNG buttons above any chart."))

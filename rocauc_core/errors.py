@@ -20,7 +20,7 @@ class InputError(ValueError):
 def quoted(text: str) -> str:
     """A user's text, cut to fit in a message and stripped of terminal control codes."""
     shown = "".join(character if character.isprintable() else " " for character in text[:80])
-    return f"“{shown}…”" if len(text) > 80 else f"“{shown}”"
+    return _("“{text}”", text=shown + "…" * (len(text) > 80))
 
 
 def listed(items: Iterable[str], most: int = 15) -> str:

@@ -9,6 +9,7 @@ import numpy as np
 
 from rocauc_core.errors import InputError, quoted
 from rocauc_core.i18n import _
+from rocauc_core.ingest import memory
 from rocauc_core.ingest.categories import read_segments
 from rocauc_core.ingest.dataset import Dataset
 from rocauc_core.ingest.numbers import read_numbers
@@ -55,6 +56,10 @@ class Review:
         result: T = known[1]
         return result
 
+    def make_room(self) -> None:
+        """Before work that needs several arrays as long as the data."""
+        memory.require(100 * len(self.predictions.labels))
+
     @property
     def predictions(self) -> Predictions:
         return self.dataset.predictions
@@ -76,6 +81,7 @@ class Review:
 
     def _compare(self, a: "ModelReview", b: "ModelReview") -> Comparison:
         def compute() -> Comparison:
+            self.make_room()
             shared = a.used & b.used
             if not shared.any():
                 return compare_unpaired(a.estimate, b.estimate)
@@ -91,6 +97,7 @@ class Review:
         """On the rows that both scored, each flagging the share that `a` flags at its threshold."""
 
         def compute() -> Overlap | None:
+            self.make_room()
             shared = a.used & b.used
             positives = shared & self.predictions.labels
             if not 0 < positives.sum() < shared.sum():
@@ -133,6 +140,13 @@ class ModelReview:
 
     def _of_population(self, what: Hashable, compute: Callable[[Ranking], T], *inputs: Hashable) -> T:
         return self.remember(what, lambda: compute(self.ranking), self.settings.prevalence, *inputs)
+
+    def _costly(self, what: Hashable, compute: Callable[[Ranking], T], *inputs: Hashable) -> T:
+        def with_room(ranking: Ranking) -> T:
+            self.review.make_room()
+            return compute(ranking)
+
+        return self._of_population(what, with_room, *inputs)
 
     @property
     def name(self) -> str:
@@ -240,12 +254,10 @@ class ModelReview:
 
     def bands(self, progress: bootstrap.Progress | None = None) -> bootstrap.Bands:
         limit = self.partial_auc.max_fpr
-        return self._of_population("bands", lambda ranking: bootstrap.bands(ranking, limit, progress=progress), limit)
+        return self._costly("bands", lambda ranking: bootstrap.bands(ranking, limit, progress=progress), limit)
 
     def check_cutoff(self, rule: Rule, progress: bootstrap.Progress | None = None) -> bootstrap.CutoffCheck | None:
-        return self._of_population(
-            "check", lambda ranking: bootstrap.check_cutoff(ranking, rule, progress=progress), rule
-        )
+        return self._costly("check", lambda ranking: bootstrap.check_cutoff(ranking, rule, progress=progress), rule)
 
     @property
     def gain(self) -> Gain:
@@ -321,4 +333,4 @@ class ModelReview:
 
     @property
     def calibration(self) -> calibration.Calibration | None:
-        return self._of_population("calibration", calibration.calibration) if self.sample.is_probability else None
+        return self._costly("calibration", calibration.calibration) if self.sample.is_probability else None

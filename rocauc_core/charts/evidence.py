@@ -9,7 +9,7 @@ from rocauc_core.i18n import _
 from rocauc_core.metrics.calibration import Calibration, decision_curve
 from rocauc_core.metrics.proportions import Interval
 from rocauc_core.metrics.segments import Segment
-from rocauc_core.present.findings import ranked
+from rocauc_core.present.findings import ranked_pairs
 from rocauc_core.present.grids import segment_name
 from rocauc_core.review import ModelReview, Review
 
@@ -35,9 +35,7 @@ def _intervals(
 
 
 def difference_chart(review: Review) -> Spec:
-    pairs, best = review.pairs, ranked(review)[0].name
-    if len(pairs) > MOST_INTERVALS:  # the table has them all
-        pairs = [pair for pair in pairs if best in (pair.a.name, pair.b.name)]
+    pairs = ranked_pairs(review)[:MOST_INTERVALS]  # the table has them all
     rows = [(f"{pair.a.name} − {pair.b.name}", pair.test.difference, pair.test.ci) for pair in pairs]
     return _intervals(_("Differences in AUC"), _("Difference in AUC"), rows, (_("No difference"), 0), 0)
 

@@ -89,7 +89,7 @@ def chart(
             "yaxis": y,
             "height": height,
             "margin": {"l": 10, "r": 14, "t": 8, "b": 10},
-            "legend": {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom"},
+            "legend": {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom", "font": {"size": 12}},
             "showlegend": True,
             "hovermode": "closest",
             "hoverlabel": {"namelength": -1},

@@ -79,7 +79,7 @@ def threshold_view(model: ModelReview, *, logarithmic: bool = False, bands: Band
     current = _threshold_stops(model, np.array([model.threshold]))
     current["value_text"] = [exact(findings.shown_threshold(model, model.threshold))]
 
-    def field(name: str, **more: str) -> Spec:
+    def field(name: str, /, **more: str) -> Spec:
         return {"field": f"{name}_text", "name": term[name].name, "meaning": term[name].meaning, **more}
 
     return {
@@ -107,7 +107,12 @@ def threshold_view(model: ModelReview, *, logarithmic: bool = False, bands: Band
                 },
             ],
         },
-        "tiles": [field("precision", undefined=_("Nobody is flagged")), field("recall"), field("f1"), field("fpr")],
+        "tiles": [
+            field("precision", undefined=_("Nobody is flagged")),
+            field("recall"),
+            field("f1"),
+            field("fpr", name=_("FPR")),
+        ],
     }
 
 

@@ -133,7 +133,9 @@ def _top_rows(lines: list[str], separator: str, padded: bool) -> tuple[list[list
 def _standardised(data: bytes | mmap, offset: int, separator: str, padded: bool, width: int, lines_above: int) -> bytes:
     """Rewrite hand-made CSV (`24" tv`, mixed line ends) as standard CSV, row for row, below one empty line."""
     memory.require(4 * len(data))
-    source = io.TextIOWrapper(io.BytesIO(re.sub(rb"\r+\n", b"\n", data[offset:])), encoding="utf-8")
+    body = re.sub(rb"\r+\n", b"\n", data[offset:])
+    Limit.ROWS.check(max(body.count(b"\n"), body.count(b"\r")))
+    source = io.TextIOWrapper(io.BytesIO(body), encoding="utf-8")
     target = io.StringIO()
     reader = csv.reader(source, delimiter=separator, skipinitialspace=padded, strict=False)
     writer = csv.writer(target, delimiter=separator, lineterminator="\n")
@@ -145,7 +147,7 @@ def _standardised(data: bytes | mmap, offset: int, separator: str, padded: bool,
             if reader.line_num > line + 1 and any(_holds_rows(cell, separator, width) for cell in row):
                 raise csv.Error
             writer.writerow(row)
-            Limit.ROWS.check(line := reader.line_num)
+            line = reader.line_num
     except csv.Error as error:
         raise InputError(_("A quote that opens on line {line} is not closed.", line=lines_above + line + 1)) from error
     return target.getvalue().encode()

@@ -56,6 +56,10 @@ class Comparison:
     p: float
     df: float | None = None
 
+    def reversed(self) -> "Comparison":
+        ci = self.ci and (-self.ci[1], -self.ci[0])
+        return Comparison(self.n, 0 - self.difference, ci, 0 - self.z, self.p, self.df)
+
 
 def auc_estimate(ranking: Ranking) -> AucEstimate:
     """The AUC with its variance, from how much of the other class each observation beats."""

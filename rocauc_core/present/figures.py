@@ -15,7 +15,7 @@ Kind = Literal["count", "percent", "decimal", "times", "money", "exact", "p"]
 
 def count(value: float) -> str:
     """Weights and cut ties make fractions of people; they show only while they matter."""
-    return f"{value:,.0f}" if abs(value) >= 1000 else f"{round(value, 1 if abs(value) >= 10 else 2) + 0:,g}"
+    return f"{value:,.0f}" if abs(value) >= 1000 else f"{round(value, 1 if abs(value) >= 1 else 2) + 0:,g}"
 
 
 def percent(value: float) -> str:

@@ -117,8 +117,9 @@ def equal_optima(model: ModelReview, cutoff: Cutoff) -> str:
     return _("Equally good, but flagging more: {thresholds}.", thresholds=others)
 
 
-def verdict(a: str, b: str, test: Comparison, p: float) -> str:
+def verdict(a: str, b: str, test: Comparison, p_holm: float | None = None) -> str:
     """Plain words for a test. "Not significant" is never "equal"."""
+    p = test.p if p_holm is None else p_holm
     better, worse = (quoted(name) for name in ((a, b) if test.difference >= 0 else (b, a)))
     names = {"better": better, "worse": worse, "gap": decimal(abs(test.difference))}
     if math.isnan(test.difference):
@@ -130,7 +131,9 @@ def verdict(a: str, b: str, test: Comparison, p: float) -> str:
         )
     if test.ci == (0, 0):
         return _("{better} and {worse} rank these rows equally well. Other rows might still tell them apart.", **names)
-    written = f"p {p_value(p)}" if p < 0.001 else f"p = {p_value(p)}"
+    written = (f"p {p_value(p)}" if p < 0.001 else f"p = {p_value(p)}").replace(" ", "\N{NO-BREAK SPACE}")
+    if p_holm is not None:
+        written = _("{p} after Holm's correction", p=written)
     if p < 0.05:
         return _(
             "{better} ranks better than {worse}: its AUC is {gap} higher, more than chance explains ({p}).",
@@ -149,14 +152,19 @@ def ranked(review: Review) -> list[ModelReview]:
     return sorted(review.models, key=lambda model: -model.estimate.auc)
 
 
-def top_pair(review: Review) -> Pair:
-    best_two = {model.name for model in ranked(review)[:2]}
-    return next(pair for pair in review.pairs if {pair.a.name, pair.b.name} == best_two)
+def ranked_pairs(review: Review) -> list[Pair]:
+    """Each pair with its better model first, the two best models' pair before all others."""
+    place = {model.name: index for index, model in enumerate(ranked(review))}
+    pairs = [
+        pair if place[pair.a.name] < place[pair.b.name] else Pair(pair.b, pair.a, pair.test.reversed(), pair.p_holm)
+        for pair in review.pairs
+    ]
+    return sorted(pairs, key=lambda pair: (place[pair.a.name], place[pair.b.name]))
 
 
 def comparison_headline(review: Review) -> str:
-    pair = top_pair(review)
-    return verdict(pair.a.name, pair.b.name, pair.test, pair.p_holm)
+    best, *others = ranked_pairs(review)
+    return verdict(best.a.name, best.b.name, best.test, best.p_holm if others else None)
 
 
 def overlap_sentence(a: str, b: str, found: Overlap) -> str:

@@ -11,7 +11,7 @@ from rocauc_core.metrics.cutoffs import Cutoff
 from rocauc_core.metrics.gain import deciles
 from rocauc_core.metrics.segments import Segment
 from rocauc_core.present.figures import Cell, Figure, Grid, Kind, Range, Term
-from rocauc_core.present.findings import auc_range, equal_optima, ranked, shown_threshold
+from rocauc_core.present.findings import auc_range, equal_optima, ranked, ranked_pairs, shown_threshold
 from rocauc_core.present.terms import reason_text, rule_term, terms
 from rocauc_core.review import ModelReview, Review
 
@@ -197,7 +197,7 @@ def models(review: Review) -> Grid:
 
 
 def comparisons(review: Review) -> Grid:
-    term, pairs = terms(), review.pairs
+    term, pairs = terms(), ranked_pairs(review)
     untestable = _("These rows are too few or too alike for a test.")
     rows: list[list[Cell]] = [
         [

@@ -20,7 +20,7 @@ def terms() -> dict[str, Term]:
             _("Recall"), _("Of the positives, the share that are flagged (sensitivity, or true positive rate).")
         ),
         "f1": Term(_("F1"), _("The harmonic mean of precision and recall: high only when both are.")),
-        "fpr": Term(_("False positive rate"), _("Of the negatives, the share that are flagged.")),
+        "fpr": Term(_("False positive rate"), _("Of the negatives, the share that are flagged (false positive rate).")),
         "specificity": Term(_("Specificity"), _("Of the negatives, the share that are not flagged.")),
         "npv": Term(_("NPV"), _("Negative predictive value: of the rows not flagged, the share that are negative.")),
         "accuracy": Term(_("Accuracy"), _("The share of all rows that are called correctly.")),

@@ -6,6 +6,7 @@ import streamlit as st
 
 from rocauc_core.charts import live
 from rocauc_core.charts.figure import Spec
+from rocauc_core.i18n import language
 from rocauc_core.ui.controls import guarded
 from rocauc_core.ui.server import plotly_url
 
@@ -20,7 +21,7 @@ def view(spec: Spec, key: str, on_move: Callable[[float], object] | None = None)
         if on_move and (move := st.session_state[key].get("moved")):
             on_move(float(move["value"]))
 
-    mount(key=key, data=spec | {"plotly": plotly_url()}, on_moved_change=guarded(moved))
+    mount(key=key, data=spec | {"plotly": plotly_url(), "language": language.get()}, on_moved_change=guarded(moved))
 
 
 def chart(figure: Spec, key: str) -> None:

@@ -24,7 +24,7 @@ def run(list_pages: Callable[[], dict[str, st.Page]]) -> None:
         is_locked = sign_in_is_set_up() and not st.user.get("is_logged_in")
         page = st.navigation(list(pages.values()), position="hidden" if is_locked else "sidebar")
         st.set_page_config(page_title=f"{page.title} · rocauc", page_icon=_ICON, layout="wide")
-        st.html(_STYLE)
+        st.html(_STYLE + _uploader_words(space.language))
         if is_locked:
             show.lead(_("Sign in to use rocauc."))
             st.button(_("Sign in"), on_click=st.login, type="primary")
@@ -39,6 +39,16 @@ def run(list_pages: Callable[[], dict[str, st.Page]]) -> None:
             page.run()
         except InputError as error:
             show.alert("error", str(error))
+
+
+def _uploader_words(language: str) -> str:
+    """Streamlit's uploader speaks English only, so its words are covered."""
+    if language == "en":
+        return ""
+    zone = '[data-testid="stFileUploaderDropzone"]'
+    return f"""<style>{zone} button p {{ font-size: 0; }}
+    {zone} button p::after {{ content: "{_("Choose files")}"; font-size: 0.875rem; }}
+    [data-testid="stFileUploaderDropzoneInstructions"] {{ display: none; }}</style>"""
 
 
 def sign_in_is_set_up() -> bool:

@@ -8,6 +8,7 @@ function loadPlotly(url) {
 
 export default function ({ data, parentElement, setTriggerValue }) {
   const root = parentElement.querySelector(".rocauc") ?? parentElement.appendChild(element("div", "rocauc"));
+  document.documentElement.lang = data.language; // Streamlit always says English, which gives kanji the wrong shapes
   root.pending = data;
   loadPlotly(data.plotly).then(() => {
     if (root.pending === data) render(root, data, (value) => setTriggerValue("moved", { value }));
