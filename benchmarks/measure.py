@@ -11,7 +11,7 @@ from dataclasses import dataclass
 _WATCHER = """
 import resource, subprocess, sys, time
 start = time.perf_counter()
-subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, check=True)
+assert subprocess.call(sys.argv[2:], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) == int(sys.argv[1])
 print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1024)
 """
 
@@ -41,11 +41,15 @@ def _further_runs(seconds: float) -> range:
     return range(0 if seconds > 15 else 2 if seconds > 3 else 4)
 
 
-def process(*command: object) -> Run:
+def process(*command: object, status: int = 0) -> Run:
     """Whole-process time and peak memory of the median run."""
 
     def run() -> Run:
-        return Run(*map(float, subprocess.check_output([sys.executable, "-c", _WATCHER, *map(str, command)]).split()))
+        return Run(
+            *map(
+                float, subprocess.check_output([sys.executable, "-c", _WATCHER, *map(str, (status, *command))]).split()
+            )
+        )
 
     first = run()
     runs = sorted([first, *(run() for _run in _further_runs(first.seconds))], key=lambda each: each.seconds)

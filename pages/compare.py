@@ -10,6 +10,7 @@ from rocauc_core.errors import quoted
 from rocauc_core.i18n import _
 from rocauc_core.metrics.delong import compare_unpaired
 from rocauc_core.present import findings, grids
+from rocauc_core.present.figures import count
 from rocauc_core.ui import component, controls, shell, show
 from rocauc_core.ui.workspace import workspace
 
@@ -21,6 +22,7 @@ def models() -> None:
     with st.spinner(_("Comparing the models…")):
         headline = findings.comparison_headline(review)
     show.lead(headline, findings.too_small(*(each.estimate for each in review.models)))
+    show.alert("info", findings.different_rows(review))
     show.alert("info", findings.correction(review))
     left, right = st.columns(2, gap="large")
     with left:
@@ -39,7 +41,13 @@ def catches() -> None:
     if (found := review.overlap(model, others[name])) is None:
         show.note(_("This needs rows that both models scored."))
         return
-    show.note(_("Both flag as many rows as {model} does at its threshold.", model=quoted(model.name)))
+    show.note(
+        _(
+            "Both flag as many as {model} does at its threshold, out of {size}.",
+            model=quoted(model.name),
+            size=count(found.population),
+        )
+    )
     st.text(findings.overlap_sentence(model.name, name, found))
 
 

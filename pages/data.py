@@ -28,15 +28,12 @@ def status() -> None:
     elif space.pending:
         show.lead(_("Check the columns of {file}.", file=name), _("They were not obvious, so these are suggestions."))
     elif review:
-        model = review.active
-        left_out = model.model.excluded_count
+        model = min(review.models, key=lambda each: -each.model.excluded_count)
+        used, left_out = count(model.rows_used), count(model.model.excluded_count)
+        differ = len({each.model.excluded_count for each in review.models}) > 1
         show.lead(
-            _(
-                "{file}: {used} rows are used and {excluded} left out.",
-                file=name,
-                used=count(model.rows_used),
-                excluded=count(left_out),
-            )
+            _("{file}: {used} rows are used and {excluded} left out.", file=name, used=used, excluded=left_out),
+            _("That is for {model}. The account below has every model.", model=quoted(model.name)) if differ else None,
         )
 
 
@@ -54,9 +51,9 @@ def decision() -> None:
 
 def account(review: Review) -> None:
     show.grid(grids.account(review))
-    model, rows = review.active.model, review.dataset.table
-    if model.excluded:
-        show.note(_("Rows left out for {model}:", model=quoted(model.name)))
+    lacking, rows = {each.name: each.model for each in review.models if each.model.excluded}, review.dataset.table
+    if lacking:
+        model = lacking[controls.view_choice(_("Rows left out for"), "left_out_for", {name: name for name in lacking})]
         show.preview(excluded_rows(rows, model, most=20))
         show.download(_("Download the rows left out"), "excluded_rows.csv", lambda: as_csv(excluded_rows(rows, model)))
 

@@ -19,11 +19,11 @@ state = workspace().lesson
 
 
 def editable_rows() -> tuple[list[int], list[float]]:
-    key = f"lesson.{language.get()}"
+    key = f"lesson.{language.get()}.{state.get('resets', 0)}"
     if key not in st.session_state or "start" not in state:  # back from another page: carry on from the last edit
         state["start"] = state.get("rows") or dict(zip(("label", "score"), TEACHING["Model 1"], strict=True))
     columns = {
-        "label": st.column_config.NumberColumn(_("Label (1 is positive)"), min_value=0, max_value=1, step=1, default=0),
+        "label": st.column_config.SelectboxColumn(_("Label (1 is positive)"), options=[0, 1], default=0),
         "score": st.column_config.NumberColumn(_("Score"), min_value=-1e6, max_value=1e6, default=0.5),
     }
     edited = st.data_editor(state["start"], column_config=columns, num_rows="dynamic", key=key)
@@ -37,6 +37,9 @@ def editable_rows() -> tuple[list[int], list[float]]:
         [float(score) for _label, score in rows[:MOST_ROWS]],
     )
     state["rows"] = {"label": labels, "score": scores} if labels else None
+    st.button(_("Back to the six rows"), on_click=lambda: state.update(rows=None, resets=state.get("resets", 0) + 1))
+    if len(rows) < len(edited["label"]):
+        show.note(_("Rows with an empty cell are left out."))
     if len(rows) > MOST_ROWS:
         show.alert(
             "info", _("Only the first {most} rows are used here. Upload larger tables in the sidebar.", most=MOST_ROWS)

@@ -23,7 +23,7 @@ review, model, view = space.review, space.model, space.desk.view
 
 def answer() -> None:
     show.lead(findings.headline(model), findings.basis(model))
-    show.alert("info", findings.few_scores(model))
+    show.alert("info", findings.cautions(model))
     show.alert("info", findings.correction(review))
     if warning := findings.below_chance(model):
         with st.container(horizontal=True, vertical_alignment="center"):

@@ -5,7 +5,7 @@ from typing import Literal
 
 from rocauc_core.i18n import _
 
-Choice = Literal["encoding", "header", "sheet", "decimal", "label", "score", "positive", "classes", "id"]
+Choice = Literal["encoding", "header", "sheet", "decimal", "label", "score", "positive", "classes", "empty", "id"]
 
 
 class InputError(ValueError):

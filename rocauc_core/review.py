@@ -111,7 +111,13 @@ class Review:
                 chance_flagged(ranking, model.scores_of(positives), volume)
                 for ranking, model in zip(rankings, (a, b), strict=True)
             ]
-            return overlap(chances[0], chances[1], self.predictions.mass(positives) * a.ranking.scale[0], volume)
+            return overlap(
+                chances[0],
+                chances[1],
+                self.predictions.mass(positives) * a.ranking.scale[0],
+                rankings[0].population,
+                volume,
+            )
 
         return self.remember(
             "overlap", (a.name, b.name, a.lower, b.lower, a.threshold, self.settings.prevalence), compute
@@ -313,8 +319,7 @@ class ModelReview:
         """How many of a list of `size` to mail: the best number under the costs, else the share now mailed."""
         if (economics := self.economics) is None:
             return round(float(self.gain.mailed) / self.mailing.population * size)
-        resized = self._of_population("new list", lambda ranking: ranking.in_population(size=size), size)
-        return campaign.plan(resized, economics).mailed
+        return campaign.plan(self.ranking.in_population(size=size), economics).mailed
 
     @property
     def segments(self) -> list[Segment]:

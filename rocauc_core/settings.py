@@ -34,11 +34,11 @@ class Columns:
     label: str | None = None
     scores: tuple[str, ...] = ()
     positive: tuple[str, ...] = ()
-    negative: tuple[str, ...] = ()
+    negative: tuple[str, ...] = ()  # "" stands for empty cells
     left_out: tuple[str, ...] = ()
     one_vs_rest: bool = False
     count: str | None = None  # "" is "no count column"
-    weight: str | None = None
+    weight: str | None = None  # likewise
     decimal: DecimalMark | None = None
     combine: Combine = "id"
     ids: tuple[str, ...] = ()  # one for all files, or one for each

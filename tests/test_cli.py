@@ -60,6 +60,7 @@ def test_the_gate_still_writes_its_report(write, least, status):
         (["--encoding", "klingon"], "no encoding"),
         (["--encoding", "hex"], "no encoding"),
         (["--score", "label", "--label", "label"], "two roles"),
+        (["-o", "review.pdf"], "does not write .pdf"),
         (["-o", "no/such/folder.txt"], "No such file"),
     ],
 )

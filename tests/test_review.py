@@ -108,7 +108,14 @@ def test_segments_match_their_own_rows_and_a_long_tail_is_pooled():
 
 def test_what_each_model_catches_at_equal_volume():
     review = review_of("label,p_a,p_b\n1,.9,.9\n1,.8,.1\n1,.7,.2\n1,.2,.4\n1,.1,.05\n0,.3,.3\n0,.15,.02\n0,.99,\n")
-    assert vars(review.overlap(*review.models)) == {"flagged": 3, "both": 1, "only_a": 2, "only_b": 1, "neither": 1}
+    assert vars(review.overlap(*review.models)) == {
+        "population": 7,
+        "flagged": 3,
+        "both": 1,
+        "only_a": 2,
+        "only_b": 1,
+        "neither": 1,
+    }
 
 
 def test_the_rows_behind_the_matrix():
@@ -124,6 +131,16 @@ def test_the_rows_behind_the_matrix():
 def test_a_response_without_a_value_is_refused():
     with pytest.raises(InputError, match="line 3"):
         review_of("label,score,value\n1,0.9,5\n1,0.8,\n0,0.1,\n", value_column="value", cost_per_item=1).active.plan  # noqa: B018
+
+
+def test_what_could_mislead_is_pointed_out():
+    review = review_of("label,p_a,p_b\n1,.9,.9\n1,-999,.1\n1,.7,\n0,.3,.3\n0,.1,.2\n")
+    assert "-999" in findings.cautions(review.models[0])
+    assert findings.cautions(review.models[1]) is None
+    assert "not score the same rows" in findings.different_rows(review)
+    assert findings.different_rows(demo("direct_mail")) is None
+    model = demo("direct_mail").changed(prevalence=0.01).active
+    assert "face value" in findings.calibration_headline(model, model.calibration)
 
 
 def test_words_never_claim_more_than_the_data():

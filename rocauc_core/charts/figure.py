@@ -20,7 +20,7 @@ _MODEL_DASHES = ("solid", "dash", "dashdot", "longdash", "longdashdot", "dot")
 
 def literal(text: str) -> str:
     """A user's text as Plotly should show it: no tags, no `%{x}` templates, no formulas."""
-    shown = text if len(text) <= 48 else f"{text[:30]}…{text[-17:]}"
+    shown = text if len(text) <= 60 else f"{text[:30]}…{text[-29:]}"
     return html.escape(shown, quote=False).replace("%", "&#37;").replace("$", "&#36;")
 
 

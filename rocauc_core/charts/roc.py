@@ -24,7 +24,10 @@ from rocauc_core.metrics.cutoffs import Rule
 from rocauc_core.metrics.distribution import histogram
 from rocauc_core.metrics.thresholds import flag_nobody
 from rocauc_core.present.figures import decimal, exact, percent
+from rocauc_core.present.findings import auc_range
 from rocauc_core.review import ModelReview, Review
+
+_FAINT = {"opacity": 0.65}
 
 
 def points(model: ModelReview) -> Confusion:
@@ -66,14 +69,15 @@ def roc_figure(title: str, traces: list[Spec], *, lowest_fpr: float | None = Non
     return chart(title, [*traces, chance], x, share_axis(_("True positive rate (TPR)")), **options)
 
 
+def _companions(model: ModelReview) -> list[ModelReview]:
+    """The other models, while they are few enough to draw beside this one."""
+    others = [other for other in model.review.models if other.name != model.name]
+    return others if len(others) <= 2 else []
+
+
 def roc_chart(model: ModelReview, *, logarithmic: bool = False, bands: Bands | None = None) -> Spec:
     traces = [model_curve(model, shaded=True)]
-    if len(model.review.models) <= 3:
-        traces += [
-            model_curve(other, shaded=False) | {"opacity": 0.65}
-            for other in model.review.models
-            if other.name != model.name
-        ]
+    traces += [model_curve(other, shaded=False) | _FAINT for other in _companions(model)]
     if bands:
         outline = np.append(BAND_FPR, BAND_FPR[::-1]), np.append(bands.tpr_high, bands.tpr_low[::-1])
         shade = translucent(model_line(model.index)["color"], 0.3)
@@ -84,7 +88,11 @@ def roc_chart(model: ModelReview, *, logarithmic: bool = False, bands: Bands | N
 
 
 def overlay_chart(review: Review) -> Spec:
-    return roc_figure(_("ROC curves"), [model_curve(model, shaded=False) for model in review.models], height=440)
+    traces = []
+    for model in review.models:
+        trace, interval = model_curve(model, shaded=False), auc_range(model.estimate)
+        traces.append(trace | {"name": f"{trace['name']} ({interval})"} if interval.is_defined else trace)
+    return roc_figure(_("ROC curves"), traces, height=440)
 
 
 def distribution_chart(model: ModelReview) -> Spec:
@@ -121,13 +129,19 @@ def score_axis(model: ModelReview, title: str) -> Spec:
     return axis(title, range=[float(bins.edges[0] - margin), float(bins.edges[-1] + margin)])
 
 
-def precision_recall_chart(model: ModelReview) -> Spec:
-    at, share = confusion(model.ranking, np.append(model.landmarks[0], model.landmarks)), model.ranking.prevalence
+def _precision_curve(model: ModelReview, *, dashed: bool) -> Spec:
+    at = confusion(model.ranking, np.append(model.landmarks[0], model.landmarks))
     name = _("{model}: average precision {value}", model=model.name, value=decimal(model.average_precision))
     # Each precision holds back to the recall before it, so the area drawn is the average precision.
-    style, recall = model_line(model.index) | {"shape": "vh"}, np.append(0, at.recall[1:])
+    style, recall = model_line(model.index, dashed=dashed) | {"shape": "vh"}, np.append(0, at.recall[1:])
+    return line(name, recall, at.precision, style, **with_thresholds(at, _("Recall"), _("Precision")))
+
+
+def precision_recall_chart(model: ModelReview) -> Spec:
+    share = model.ranking.prevalence
     traces = [
-        line(name, recall, at.precision, style, **with_thresholds(at, _("Recall"), _("Precision"))),
+        _precision_curve(model, dashed=False),
+        *(_precision_curve(other, dashed=True) | _FAINT for other in _companions(model)),
         reference(_("Guessing: {share}", share=percent(share)), [0, 1], [share, share], hoverinfo="skip"),
     ]
     follow = {"slider": "threshold", "x": "recall", "y": "precision"}

@@ -24,7 +24,7 @@ def json_report(review: Review, bands: dict[str, Bands]) -> bytes:
         "label": review.predictions.label,
         "positive": review.predictions.positive,
         "count": columns.count or None,
-        "weight": columns.weight,
+        "weight": columns.weight or None,
         "prevalence": review.settings.prevalence,
         "models": [_model(model, bands.get(model.name)) for model in review.models],
         "comparisons": [

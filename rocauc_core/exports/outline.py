@@ -36,7 +36,7 @@ def conclusion(review: Review) -> list[str]:
         findings.headline(model),
         findings.basis(model),
         findings.below_chance(model),
-        findings.few_scores(model),
+        findings.cautions(model),
         _(
             "At a threshold of {threshold} it flags {flagged}, with a recall of {recall} and a precision of "
             "{precision}.",
@@ -45,7 +45,7 @@ def conclusion(review: Review) -> list[str]:
             recall=percent(at.recall),
             precision=percent(at.precision),
         ),
-        mailing.gain_sentence(model.gain),
+        mailing.gain_sentence(model.gain) if review.settings.mailed is not None else None,
         plan and mailing.plan_sentence(plan),
         findings.comparison_headline(review) if len(review.models) > 1 else None,
         findings.correction(review),
@@ -78,7 +78,7 @@ def outline(review: Review, bands: Bands | None = None) -> list[Section]:
 
 
 def _mailing(model: ModelReview) -> list[Part]:
-    parts: list[Part] = [live.mailing_view(model), grids.decile_grid(model)]
+    parts: list[Part] = [live.mailing_view(model), grids.gain_at(model), grids.decile_grid(model)]
     if (economics := model.economics) and (plan := model.plan):
         parts += [
             mailing.plan_sentence(plan),
@@ -92,7 +92,8 @@ def _comparisons(review: Review) -> list[Part]:
     if len(review.models) < 2:
         return []
     overlay, differences = map(live.chart_view, (overlay_chart(review), evidence.difference_chart(review)))
-    return [findings.comparison_headline(review), overlay, grids.models(review), grids.comparisons(review), differences]
+    words = filter(None, (findings.comparison_headline(review), findings.different_rows(review)))
+    return [" ".join(words), overlay, grids.models(review), grids.comparisons(review), differences]
 
 
 def _segments(model: ModelReview) -> list[Part]:

@@ -16,7 +16,12 @@ def text_report(review: Review, bands: dict[str, Bands]) -> bytes:
     for model in review.models:
         parts += _model(model, bands.get(model.name))
     if len(review.models) > 1:
-        parts += [f"== {_('Compare')} ==", findings.comparison_headline(review), grids.comparisons(review)]
+        parts += [
+            f"== {_('Compare')} ==",
+            findings.comparison_headline(review),
+            findings.different_rows(review),
+            grids.comparisons(review),
+        ]
     parts.append(grids.account(review))
     blocks = [_table(part) if isinstance(part, Grid) else _printable(part) for part in parts if part]
     return ("\n\n".join(blocks) + "\n").encode()
@@ -29,7 +34,7 @@ def _model(model: ModelReview, bands: Bands | None) -> list[str | Grid | None]:
         findings.headline(model),
         findings.basis(model),
         findings.below_chance(model),
-        findings.few_scores(model),
+        findings.cautions(model),
         findings.rule_of_threshold(model),
         grids.at_threshold(model, with_matrix=True),
         grids.whole_curve(model, bands),

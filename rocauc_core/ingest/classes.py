@@ -7,6 +7,9 @@ from rocauc_core.i18n import _
 from rocauc_core.ingest.words import MAYBE_MISSING, polarity, positive_word, value_key
 from rocauc_core.settings import Columns
 
+# Stands for empty cells where they are a class. As a cell it reads as missing, so no real value can equal it.
+EMPTY = "(blank)"
+
 
 @dataclass(frozen=True)
 class LabelValue:
@@ -53,7 +56,7 @@ def settle_classes(label: str, values: list[LabelValue], choice: Columns) -> Cla
         )
 
     def present(texts: tuple[str, ...]) -> tuple[str, ...]:
-        return tuple(by_key[key] for key in dict.fromkeys(map(value_key, texts)) if key in by_key)
+        return tuple(by_key[key] for key in dict.fromkeys(value_key(text or EMPTY) for text in texts) if key in by_key)
 
     positive, left_out = present(choice.positive), present(choice.left_out)
     if absent := [text for text in choice.positive if value_key(text) not in by_key]:
@@ -88,6 +91,8 @@ def settle_classes(label: str, values: list[LabelValue], choice: Columns) -> Cla
 def _suggest_positive(label: str, first: LabelValue, second: LabelValue) -> tuple[LabelValue, bool]:
     """By the words, else the rarer class. Never by sort order."""
     keys = value_key(first.text), value_key(second.text)
+    if EMPTY in keys:
+        return (second if keys[0] == EMPTY else first), True
     if word := positive_word(*keys):
         # In a 1/2 coding, either could be the event.
         return (first if word == keys[0] else second), not any(key.isdigit() and not polarity(key) for key in keys)

@@ -8,12 +8,14 @@ import numpy as np
 from rocauc_core.errors import InputError, listed, quoted
 from rocauc_core.i18n import _
 from rocauc_core.ingest import memory, suggest, words
+from rocauc_core.ingest.account import Account
 from rocauc_core.ingest.categories import Categories, as_categories, finish_categories, read_segments
-from rocauc_core.ingest.classes import Classes, LabelValue, placeholders, settle_classes
+from rocauc_core.ingest.classes import EMPTY, Classes, LabelValue, placeholders, settle_classes
 from rocauc_core.ingest.files import File
 from rocauc_core.ingest.numbers import finish_numbers, plain_numbers, read_numbers
+from rocauc_core.ingest.roles import Roles, find_roles
 from rocauc_core.ingest.table import Table
-from rocauc_core.predictions import BIN_TOP, Bools, Floats, Indices, Model, Predictions, Reason
+from rocauc_core.predictions import BIN_TOP, Bools, Floats, Model, Predictions, Reason
 from rocauc_core.settings import LARGEST_AMOUNT, Columns
 
 # A row of one model: its score, its ranking, and what the metrics need at their peak.
@@ -30,43 +32,6 @@ class Dataset:
     files: tuple[File, ...]
 
 
-@dataclass(frozen=True)
-class Roles:
-    """The positions of the columns in use."""
-
-    label: int
-    scores: list[int]
-    count: int | None
-    weight: int | None
-    is_evident: bool
-
-
-def find_roles(table: Table, choice: Columns) -> Roles:
-    scores = list(dict.fromkeys(table.find(name, "score") for name in choice.scores))
-    if len(scores) > suggest.MOST_MODELS:
-        raise InputError(_("Choose at most {most} score columns.", most=suggest.MOST_MODELS), "score")
-    count, weight = (table.find(name) if name else None for name in (choice.count, choice.weight))
-    label = table.find(choice.label, "label") if choice.label else None
-    everything = suggest.profiles(table)
-    if choice.count is None and (tally := suggest.suggest_count(everything)) not in (label, weight, *scores):
-        count = tally
-    free = [column for column in everything if column.index not in (label, count, weight, *scores)]
-    label_is_evident = scores_are_evident = True
-    if label is None:
-        label, label_is_evident = suggest.suggest_label(free)
-    if not scores:
-        scores, scores_are_evident = suggest.suggest_scores([column for column in free if column.index != label])
-        scores = sorted({*scores, *table.spans})
-    taken = [column for column in (label, count, weight, *scores) if column is not None]
-    if repeated := [column for column in taken if taken.count(column) > 1]:
-        raise InputError(
-            _("Column {column} is chosen for two roles.", column=quoted(table.columns[repeated[0]])), "score"
-        )
-    # A table of tallies has one score under both labels. Without that, "count" may be any fact about a row.
-    count_is_evident = count is None or bool(choice.count) or not everything[scores[0]].is_unique
-    return Roles(label, scores, count, weight, label_is_evident and scores_are_evident and count_is_evident)
-
-
 def interpret(table: Table, choice: Columns, files: tuple[File, ...]) -> Dataset:
     if choice.decimal:
         table = replace(table, decimal=choice.decimal)
@@ -78,7 +43,9 @@ def interpret(table: Table, choice: Columns, files: tuple[File, ...]) -> Dataset
     plain = dict(zip(numeric, cells.get_columns()[1:], strict=True))
     del cells
 
-    account = _Account(table)
+    if "" in choice.negative:
+        labels = _with_empty_as_a_class(table, labels)
+    account = Account(table)
     no_label = placeholders(labels.values[1:]) - {*choice.positive, *choice.negative} | {""}
     account.drop_missing(_among(labels, no_label), roles.label, Reason.MISSING_LABEL)
     counts, weights = (
@@ -99,6 +66,17 @@ def interpret(table: Table, choice: Columns, files: tuple[File, ...]) -> Dataset
     if not scored.any():
         raise InputError(_("The file has no rows with both a label and a score."), "score")
     values = _label_values(table, roles.label, labels, scored, counts)
+    if len(values) == 1 and (empty := len(account.excluded.get(Reason.MISSING_LABEL, ()))):
+        raise InputError(
+            _(
+                "The label column {column} holds only one class, {value}. Rows with an empty label: {count}. "
+                "If empty means negative, say so.",
+                column=quoted(table.columns[roles.label]),
+                value=quoted(values[0].text),
+                count=f"{empty:,}",
+            ),
+            "empty",
+        )
     classes = settle_classes(table.columns[roles.label], values, choice)
     for column, found in predicted.items():
         scores[column] = np.where(account.kept & (found.codes > 0), _among(found, classes.positive), np.nan)
@@ -127,36 +105,11 @@ def interpret(table: Table, choice: Columns, files: tuple[File, ...]) -> Dataset
     return Dataset(table, filled_in, predictions, values, roles.is_evident and classes.is_evident, files)
 
 
-class _Account:
-    """The rows that are still in use, and why the others are not."""
-
-    def __init__(self, table: Table) -> None:
-        self.table = table
-        self.kept = table.usable.copy()
-        self.excluded: dict[Reason, Indices] = dict(table.set_aside)
-
-    def drop(self, rows: Bools, reason: Reason) -> None:
-        found = np.flatnonzero(rows & self.kept)
-        self.kept[found] = False
-        if reason == Reason.MISSING_LABEL:
-            found = self.table.not_blank(found)
-        if len(found):
-            self.excluded[reason] = np.union1d(self.excluded.get(reason, found), found)
-
-    def drop_missing(self, rows: Bools, column: int, reason: Reason) -> None:
-        if column in self.table.unmatched:
-            self.drop(self.table.unmatched[column], Reason.UNMATCHED_ID)
-        self.drop(rows, reason)
-
-    def fork(self, span: range | None) -> "_Account":
-        """A copy for one model, which in a stacked table answers only for the rows of its own file."""
-        copy = _Account(self.table)
-        copy.kept, copy.excluded = self.kept.copy(), dict(self.excluded)
-        if span:
-            copy.kept[: span.start] = copy.kept[span.stop :] = False
-            within = {reason: rows[(rows >= span.start) & (rows < span.stop)] for reason, rows in self.excluded.items()}
-            copy.excluded = {reason: rows for reason, rows in within.items() if len(rows)}
-        return copy
+def _with_empty_as_a_class(table: Table, labels: Categories) -> Categories:
+    """For a label that is marked where it applies, and left empty where it does not."""
+    codes = labels.codes.astype(np.uint32)
+    codes[table.not_blank(np.flatnonzero(codes == 0))] = len(labels.values)
+    return Categories([*labels.values, EMPTY], codes)
 
 
 def _among(labels: Categories, values: Sequence[str] | set[str]) -> Bools:
@@ -166,7 +119,7 @@ def _among(labels: Categories, values: Sequence[str] | set[str]) -> Bools:
     return found
 
 
-def _amounts(values: Floats, column: int, account: _Account, whole: bool) -> Floats:
+def _amounts(values: Floats, column: int, account: Account, whole: bool) -> Floats:
     table = account.table
 
     def where(rows: Bools) -> dict[str, str]:
@@ -225,7 +178,7 @@ def _label_values(
     ]
 
 
-def _model(shared: _Account, column: int, scores: Floats, is_positive: Bools) -> Model:
+def _model(shared: Account, column: int, scores: Floats, is_positive: Bools) -> Model:
     table = shared.table
     account = shared.fork(table.spans.get(column))
     account.drop_missing(np.isnan(scores), column, Reason.MISSING_SCORE)
@@ -242,13 +195,14 @@ def _model(shared: _Account, column: int, scores: Floats, is_positive: Bools) ->
 
 
 def _filled_in(table: Table, choice: Columns, roles: Roles, classes: Classes) -> Columns:
+    must_name = len(classes.negative) > 1 and not choice.one_vs_rest
     return replace(
         choice,
         label=table.columns[roles.label],
         scores=tuple(table.columns[column] for column in roles.scores),
         positive=classes.positive,
-        negative=classes.negative if len(classes.negative) > 1 and not choice.one_vs_rest else (),
+        negative=tuple("" if text == EMPTY else text for text in classes.negative if must_name or text == EMPTY),
         left_out=classes.left_out,
         count="" if roles.count is None else table.columns[roles.count],
-        weight=None if roles.weight is None else table.columns[roles.weight],
+        weight="" if roles.weight is None else table.columns[roles.weight],
     )

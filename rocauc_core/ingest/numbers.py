@@ -90,7 +90,7 @@ def finish_numbers(table: Table, column: int, plain: pl.Series, wanted: Bools) -
     unread = ~np.isfinite(values[rows]) & ~text.is_in(NO_NUMBER).to_numpy()
     if unread.any():
         first = int(unread.argmax())
-        raise _not_a_number(table, column, rows[first], cells[first], text[first])
+        raise _not_a_number(table, column, rows[first], cells[first], text[first], int(unread.sum()))
     _refuse_mixed_percents(table, column, values, rows[text.str.ends_with("%").to_numpy()])
     return values
 
@@ -103,6 +103,8 @@ def _whole_column_mark(table: Table, column: int, wanted: Bools) -> DecimalMark:
     unclear = text.filter(text.str.contains(_EITHER))
     if unclear.is_empty():
         return "."
+    if cells.str.normalize("NFKC").str.strip_chars().str.contains(_UNITS).any():  # money has no three decimals
+        return "," if "." in unclear[0] else "."
     # Where commas separate cells, a point is a decimal point, unless 1.250 stands beside a bare 980.
     if table.reading.separator == "," and "." in unclear[0] and not text.str.contains(r"^[+-]?[0-9]{3}$").any():
         return "."
@@ -119,14 +121,21 @@ def _whole_column_mark(table: Table, column: int, wanted: Bools) -> DecimalMark:
     )
 
 
-def _not_a_number(table: Table, column: int, row: int, cell: str, text: str) -> InputError:
+def _not_a_number(table: Table, column: int, row: int, cell: str, text: str, total: int) -> InputError:
     where = {"column": quoted(table.columns[column]), "value": quoted(cell.strip()), "place": table.place(row, column)}
     if re.fullmatch(r"[+-]?(inf(inity)?|∞|[0-9.]+e\+?[0-9]{3,})", text):
         return InputError(_("Column {column} holds the infinite value {value} ({place}). Use finite numbers.", **where))
     if looks_numeric(text):
         message = _("Column {column} holds {value} ({place}), which does not fit its decimal mark.", **where)
         return InputError(message, "decimal")
-    return InputError(_("Column {column} holds {value} ({place}), which is not a number.", **where))
+    return InputError(
+        _(
+            "Column {column} holds {value} ({place}), which is not a number. Such cells in all: {count}. "
+            "Replace them with numbers, or empty them to leave their rows out.",
+            count=f"{total:,}",
+            **where,
+        )
+    )
 
 
 def _refuse_mixed_percents(table: Table, column: int, values: Floats, percents: Indices) -> None:

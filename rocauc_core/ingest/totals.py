@@ -32,7 +32,8 @@ def set_aside_totals(table: Table) -> Table:
 
     names = [fold(name) for name in table.headers]
     headers = [number for number, row in found.items() if fold(row[-1]) == names[-1] and list(map(fold, row)) == names]
-    usually_filled = [sum(map(bool, cells)) > 0.8 * len(cells) for cells in zip(*rows, strict=True)]
+    ordinary = [row for row in rows if not re.match(TOTAL, fold(row[_first_filled(row)]))] or rows
+    usually_filled = [sum(map(bool, cells)) > 0.75 * len(cells) for cells in zip(*ordinary, strict=True)]
     numeric = [sum(map(looks_numeric, cells[:20])) > len(cells[:20]) / 2 for cells in zip(*rows, strict=True)]
 
     def is_subtotal(row: tuple[str, ...]) -> bool:

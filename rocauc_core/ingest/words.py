@@ -126,9 +126,12 @@ ID = Vocabulary(
     "zip postcode phone tel 番号 コード 連番"
 )
 COUNT = _set("count counts n freq frequency 件数 人数 度数")
+# A plain "weight" may be a patient's.
+SAMPLING_WEIGHT = [[first, last] for first in ("sample", "sampling") for last in ("weight", "weights")]
 NOT_A_SCORE = Vocabulary(
     "age year month day date time timestamp fold weight weights w wt count amount value revenue price cost rank decile "
-    "percentile threshold version 年齢 日付 年度 重み ウェイト 金額 売上 件数 順位 閾値"
+    "percentile threshold version alter âge edad età jahr datum betrag umsatz "
+    "年齢 日付 年度 重み ウェイト 金額 売上 件数 順位 閾値"
 )
 
 

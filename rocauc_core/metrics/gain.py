@@ -12,12 +12,11 @@ from rocauc_core.predictions import Floats
 
 @dataclass(frozen=True)
 class Gain:
-    """Responses from mailing in score order, at random and in perfect order. Numbers, or arrays of them."""
+    """Responses from mailing in score order and at random. Numbers, or arrays of them."""
 
     mailed: Any
     scored: Any
     random: Any
-    perfect: Any
 
     @property
     def extra(self) -> Any:
@@ -62,7 +61,7 @@ def gain(curve: Curve, mailed: Any) -> Gain:
     mailed = np.minimum(mailed, curve.population)
     responders = curve.scale[0] * curve.positives
     at_random = mailed * responders / curve.population
-    return Gain(mailed, collected(curve, curve.tp, mailed), at_random, np.minimum(mailed, responders))
+    return Gain(mailed, collected(curve, curve.tp, mailed), at_random)
 
 
 def deciles(curve: Curve) -> Deciles:

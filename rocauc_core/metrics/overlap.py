@@ -14,6 +14,7 @@ from rocauc_core.predictions import Floats
 class Overlap:
     """Positives, by which model flags them."""
 
+    population: float
     flagged: float
     both: float
     only_a: float
@@ -29,7 +30,9 @@ def chance_flagged(ranking: Ranking, scores: Floats, volume: float) -> Floats:
     return chances
 
 
-def overlap(a: Floats, b: Floats, mass: Floats, volume: float) -> Overlap:
+def overlap(a: Floats, b: Floats, mass: Floats, population: float, volume: float) -> Overlap:
     """From each model's `chance_flagged`. Cut ties are drawn in one shared order, so twins never differ."""
     shared = np.minimum(a, b)
-    return Overlap(volume, *(dot(mass, part) for part in (shared, a - shared, b - shared, 1 - np.maximum(a, b))))
+    return Overlap(
+        population, volume, *(dot(mass, part) for part in (shared, a - shared, b - shared, 1 - np.maximum(a, b)))
+    )

@@ -1,6 +1,7 @@
 """Results as sentences. They are plain text: whoever shows them escapes them."""
 
 import math
+import re
 
 import numpy as np
 
@@ -31,7 +32,8 @@ def too_small(*estimates: AucEstimate) -> str | None:
 
 def headline(model: ModelReview) -> str:
     area = model.estimate.auc
-    return _("AUC {auc}: a positive outranks a negative {share} of the time.", auc=decimal(area), share=percent(area))
+    result = _("AUC {auc}: a positive outranks a negative {share} of the time.", auc=decimal(area), share=percent(area))
+    return f"{quoted(model.name)} · {result}" if len(model.review.models) > 1 else result
 
 
 def basis(model: ModelReview) -> str:
@@ -68,6 +70,31 @@ def few_scores(model: ModelReview) -> str | None:
                 "one place to cut. For a full curve, use the probability or score behind the prediction."
             )
     return None
+
+
+def missing_value_code(model: ModelReview) -> str | None:
+    """A score like -999, far from all others, usually stands for "missing"."""
+    scores = np.sort(model.landmarks)
+    for code, others in ((scores[0], scores[1:]), (scores[-1], scores[:-1])):
+        if re.fullmatch(r"-?9{2,}", exact(code)) and len(others) > 2 and np.abs(others - code).min() > np.ptp(others):
+            return _(
+                "Some scores are {code}, far from all others. If that means “missing”, empty those cells.",
+                code=exact(code),
+            )
+    return None
+
+
+def cautions(model: ModelReview) -> str | None:
+    return " ".join(filter(None, (few_scores(model), missing_value_code(model)))) or None
+
+
+def different_rows(review: Review) -> str | None:
+    if all(pair.test.n == pair.a.estimate.n == pair.b.estimate.n for pair in review.pairs):
+        return None
+    return _(
+        "The models did not score the same rows. Each one's own figures are for its own rows, so they are not directly "
+        "comparable. A paired test uses only the rows that both scored."
+    )
 
 
 def below_chance(model: ModelReview) -> str | None:
@@ -185,6 +212,8 @@ def calibration_headline(model: ModelReview, fit: Calibration) -> str:
     )
     if model.estimate.is_small or math.isnan(fit.slope):
         shape = _("These rows are too few, or too cleanly split, to judge more than that.")
+    elif abs(math.log(max(fit.predicted, 1e-300) / fit.observed)) > max(0.2, 2 / math.sqrt(model.estimate.positives)):
+        shape = _("Do not take its probabilities at face value. Training on down-sampled data is a common cause.")
     elif fit.slope < 0.8:
         shape = _("Its probabilities look too extreme (slope {slope}).", slope=times(fit.slope))
     elif fit.slope > 1.25:

@@ -136,6 +136,12 @@ def cutoff_check(cutoff: Cutoff, check: CutoffCheck) -> Grid:
     )
 
 
+def gain_at(model: ModelReview) -> Grid:
+    at = model.gain
+    figures = [*(Figure(value, "count") for value in (at.mailed, at.scored, at.random)), Figure(at.lift, "times")]
+    return Grid(_("Responses"), [_("Mailed"), _("In score order"), _("At random"), terms()["lift"]], [figures])
+
+
 def decile_grid(model: ModelReview) -> Grid:
     tenths = deciles(model.mailing)
     columns: list[tuple[str, Kind]] = [

@@ -64,6 +64,28 @@ def not_uplift() -> str:
     return _("Response is not uplift: some of these people would have responded without being mailed.")
 
 
+def list_outlook(model: ModelReview, size: int, listed: int) -> tuple[str | None, str | None]:
+    """What mailing `listed` of `size` people should earn, and a warning if the budget does not cover it."""
+    if (economics := model.economics) is None:
+        return None, None
+    spend = money(float(economics.spend(listed)))
+    outlook = _(
+        "For a file of {size}, the best number is {best}. Mailing {listed} costs {spend}, for an expected profit of "
+        "{profit}.",
+        size=count(size),
+        best=count(model.suggested_top(size)),
+        listed=count(listed),
+        spend=spend,
+        profit=money(float(profit(model.ranking.in_population(size=size), economics, listed).scored)),
+    )
+    over = _(
+        "This list costs {spend}, which is over the budget of {budget}.",
+        spend=spend,
+        budget=money(economics.budget or 0),
+    )
+    return outlook, over if listed > economics.affordable else None
+
+
 def list_warnings(prospects: Prospects, tested: ModelReview | None) -> list[str]:
     warnings = []
     if tested and (shift := drift(tested.ranking, prospects.scores[~np.isnan(prospects.scores)])).is_large:

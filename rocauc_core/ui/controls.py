@@ -23,7 +23,8 @@ def guarded(action: Callable[[], object]) -> Callable[[], None]:
             try:
                 action()
             except InputError as error:
-                workspace().messages.append(("error", str(error)))
+                hint = _("That choice is on the Data page.") if error.choice == "decimal" else ""
+                workspace().messages.append(("error", f"{error} {hint}"))
 
     return callback
 
@@ -56,8 +57,20 @@ def choice(
         options.setdefault("placeholder", _("Choose"))
     # The browser remembers a choice by its wording, so other words need another widget.
     key = f"{key}.{language.get()}.{hash(tuple(names.values()))}"
+
+    def apply_unless_cleared(value: Any) -> None:
+        if value is not None:
+            apply(value)
+
     return bound(
-        widget or st.selectbox, label, key, current, apply, options=list(names), format_func=dict(names).get, **options
+        widget or st.selectbox,
+        label,
+        key,
+        current,
+        apply_unless_cleared,
+        options=list(names),
+        format_func=dict(names).get,
+        **options,
     )
 
 

@@ -11,7 +11,7 @@ from rocauc_core.errors import InputError, quoted
 from rocauc_core.i18n import _
 from rocauc_core.ingest.classes import LabelValue, UnsettledClasses
 from rocauc_core.ingest.combine import id_columns
-from rocauc_core.ingest.dataset import find_roles
+from rocauc_core.ingest.roles import find_roles
 from rocauc_core.ingest.suggest import MOST_MODELS
 from rocauc_core.ingest.table import Table
 from rocauc_core.present.figures import count
@@ -134,6 +134,11 @@ def roles(space: Workspace, table: Table) -> None:
             select_all=False,
             help=_("Any number that ranks the rows: a probability, points or a measurement."),
         )
+    if "" in columns.negative or (error and error.choice == "empty"):
+        label = _("An empty label means negative")
+        controls.bound(
+            st.checkbox, label, "empty", "" in columns.negative, lambda is_on: change(negative=("",) * is_on)
+        )
     if 2 < len(values) <= MOST_CLASSES:
         _other_classes(values, columns, change)
 
@@ -167,7 +172,7 @@ def roles(space: Workspace, table: Table) -> None:
                 "weight",
                 optional,
                 columns.weight or "",
-                lambda name: change(weight=name or None, scores=freed(name)),
+                lambda name: change(weight=name, scores=freed(name)),
                 help=about,
             )
 
@@ -185,7 +190,7 @@ def _positive(values: list[LabelValue], columns: Columns, change: Any) -> None:
             "positive",
             names,
             current,
-            lambda text: change(positive=(text,), negative=(), left_out=()),
+            lambda text: change(positive=(text,), negative=("",) * ("" in columns.negative), left_out=()),
             help=about,
         )
         return

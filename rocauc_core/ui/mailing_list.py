@@ -92,7 +92,11 @@ def mailing_list(space: Workspace) -> None:
     size = top if way == "top" else over_threshold
     chosen = space.review.remember("selection", (*inputs, size), lambda: select(prospects, size, lower=model.lower))
     rows = ranked_rows(prospects.table, chosen.rows)
-    show.note(mailing.tie_sentence(prospects, chosen))
+    outlook, over_budget = mailing.list_outlook(model, prospects.size, size)
+    with st.container():
+        show.note(outlook)
+        show.alert("warning", over_budget)
+        show.note(mailing.tie_sentence(prospects, chosen))
     show.preview(rows, most=50)
     with st.container(horizontal=True):
         show.download(_("Download the list (Excel)"), "mailing_list.xlsx", lambda: as_xlsx(rows), type="primary")

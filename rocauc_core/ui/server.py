@@ -30,10 +30,14 @@ POLICY = (
 SWEEP_SECONDS = 10
 
 
+def base_path() -> str:
+    """The sub-path that the app is served under, such as "/rocauc", or ""."""
+    return f"/{st.get_option('server.baseUrlPath').strip('/')}".rstrip("/")
+
+
 @cache
 def plotly_url() -> str:
-    base = st.get_option("server.baseUrlPath").strip("/")
-    return f"{'/' if base else ''}{base}/rocauc/plotly-{version('plotly')}.min.js"
+    return f"{base_path()}/rocauc/plotly-{version('plotly')}.min.js"
 
 
 @cache

@@ -39,6 +39,7 @@ def run(list_pages: Callable[[], dict[str, st.Page]]) -> None:
             page.run()
         except InputError as error:
             show.alert("error", str(error))
+        space.wanted_files.clear()
 
 
 def _uploader_words(language: str) -> str:
@@ -85,7 +86,10 @@ def _read_pending(space: Workspace, page: str) -> None:
 
 def _show_messages(space: Workspace, *, on_data_page: bool) -> None:
     while space.messages:
-        show.alert(*space.messages.pop(0))
+        kind, text = space.messages.pop(0)
+        show.alert(kind, text)
+        if kind == "error":  # the cause may be far down the page
+            st.toast(show.literal(text), duration="long")
     if space.pending and not on_data_page:
         name = quoted(" + ".join(file.name for file in space.pending.files))
         waiting = _("{file} is not in use yet. This page still shows the previous data.", file=name)

@@ -1,17 +1,22 @@
 """Putting text, tables and downloads on the page. Whatever comes from a user stays text."""
 
+import json
 import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from contextvars import copy_context
 from html import escape
 from typing import Any
+from uuid import uuid4
 
 import streamlit as st
+from streamlit.runtime import Runtime
 
 from rocauc_core.exports.rows import Rows
+from rocauc_core.i18n import _
 from rocauc_core.present.figures import Grid
 from rocauc_core.present.html import grid_html
+from rocauc_core.ui.server import base_path
+from rocauc_core.ui.workspace import workspace
 
 # Streamlit turns these into links, emoji and arrows even after they are escaped; an invisible joiner stops it.
 _REWRITTEN = re.compile(r"(:(?=[\w/+-])|www(?=\.)|@|[-<>~](?=[->=]))", re.IGNORECASE)
@@ -57,9 +62,26 @@ def preview(rows: Rows, *, most: int = 100) -> None:
 
 
 def download(label: str, file_name: str, make: Callable[[], bytes], **options: Any) -> None:
-    """The file is made on the click, in another thread, which needs the visitor's language handed to it."""
-    context = copy_context()
-    st.download_button(label, lambda: context.copy().run(make), file_name, on_click="ignore", **options)
+    """A button that makes a file and hands it to the browser.
+
+    `st.download_button` answers from the run before the click, so it misses a value that was typed just before.
+    """
+    # The wish lasts until a run completes, so the next change cannot cancel it. Its token makes it act only once.
+    wanted = workspace().wanted_files
+    with st.container(gap=None, width=options.get("width", "content")):
+        st.button(
+            label, key=f"download.{file_name}", on_click=wanted.update, args=({file_name: uuid4().hex},), **options
+        )
+        if file_name not in wanted:
+            return
+        with st.spinner(_("Making the file…")):
+            path = Runtime.instance().media_file_mgr.add(make(), "application/octet-stream", file_name, file_name, True)
+        link, once = (
+            json.dumps({"href": base_path() + path, "download": file_name}),
+            f"window.saved_{wanted[file_name]}",
+        )
+        script = f"{once} ??= [Object.assign(document.createElement('a'), {link}).click()]"
+        st.html(f"<script>{script}</script>", unsafe_allow_javascript=True)
 
 
 @contextmanager

@@ -40,6 +40,7 @@ class Workspace:
     saved: Saved | None = None  # a settings file that waits for data to fit it
     messages: list[tuple[str, str]] = field(default_factory=list)  # kind and text, shown once
     uploads: int = 0  # part of every uploader's key: a new key empties it
+    wanted_files: dict[str, str] = field(default_factory=dict)  # file name and token
     has_freed_memory: bool = False
     lesson: dict[str, Any] = field(default_factory=dict)
 
@@ -119,6 +120,8 @@ class Workspace:
             settings, before = self.review.settings, self.review.dataset.columns
             # A threshold belongs to one model of one data set: it outlives only a change in the choice of models.
             same_data = replace(columns, scores=()) == replace(before, scores=())
+            if (columns.label, columns.positive) != (before.label, before.positive):
+                settings = replace(settings, prevalence=None)  # it was the share of another class
             intake = replace(intake, settings=settings if same_data else replace(settings, thresholds={}, mailed=None))
         self.revise(intake.with_columns(columns))
 

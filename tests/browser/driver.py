@@ -24,6 +24,18 @@ window.runs = 0;
 new MutationObserver((changes) => {
   if (changes.some((change) => change.target.dataset.testScriptState === "notRunning")) window.runs += 1;
 }).observe(document, { subtree: true, attributeFilter: ["data-test-script-state"] });
+
+// A very quick run never shows as running. Its last message still arrives: field 6, "finished", with status 0.
+window.WebSocket = class extends WebSocket {
+  constructor(...given) {
+    super(...given);
+    this.addEventListener("message", ({ data }) => {
+      const before = window.runs;
+      const isEnd = data.byteLength < 200 && new Uint8Array(data).slice(-2).join() === "48,0";
+      if (isEnd) setTimeout(() => (window.runs += window.runs === before), 500);
+    });
+  }
+};
 """
 _IS_DRAWN = """(runs) => window.runs > runs
   && document.querySelector('[data-test-script-state="notRunning"]')
@@ -138,7 +150,7 @@ class Visitor:
             self.page.get_by_role("option", name=option).first.click()
 
     def download(self, name: str, folder: Path) -> Path:
-        with self.page.expect_download(timeout=600_000) as pending:
+        with self.page.expect_download() as pending:
             self.page.get_by_role("button", name=name).first.click()
         pending.value.save_as(path := folder / pending.value.suggested_filename)
         return path

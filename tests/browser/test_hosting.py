@@ -61,6 +61,7 @@ def test_behind_nginx_under_a_sub_path(visit, write, tmp_path):
         app.go("roc")
         app.drag(0.8)
         assert app.matrix() == matrix(labels, scores, float(app.field("value").inner_text()))
+        app.page.mouse.up()
         assert app.download("Download a sample CSV", tmp_path).read_text().startswith("customer_id")
         assert [url for url in app.requests if url.startswith("http") and f":{outer}/rocauc/" not in url] == []
         forget_probes(app)

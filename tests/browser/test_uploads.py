@@ -116,6 +116,26 @@ def test_from_upload_through_budget_to_the_list(visit, write, tmp_path):
     assert [row[1] for row in sheet.values][1:] == [row[1] for row in best]
 
 
+def test_a_download_includes_a_value_typed_just_before(visit, tmp_path):
+    app = visit()
+    app.go("gain")
+    app.toggle("Make the mailing list")
+    for size in (5, 2, 2, 4):
+        app.page.get_by_role("spinbutton", name="N, the number to list").fill(str(size))
+        assert app.download("Download the list (CSV)", tmp_path).read_bytes().count(b"\n") == size + 1
+    for label, value in {"Cost per item": 10, "Value per response": 100, "Budget": 30}.items():
+        app.type(label, value)
+    expect(app.main).to_contain_text("costs 40, which is over the budget of 30")
+
+
+def test_a_label_that_is_marked_or_empty(visit, write):
+    app = visit()
+    app.upload(write("顧客,反応,スコア\nA,○,0.9\nB,,0.6\n\nC,○,0.4\nD,,0.1\n"))
+    app.toggle("An empty label means negative")
+    app.click("Show the result")
+    expect(app.main).to_contain_text("AUC 0.750")
+
+
 def test_settings_repeat_the_review_and_say_what_is_missing(visit, write, tmp_path):
     app = visit()
     app.upload(write(MODEL_1))

@@ -84,5 +84,21 @@ def test_an_impossible_list_is_refused(write, options, cause):
     assert cause in result.stderr
 
 
+def test_excel_subtotals_are_never_listed(write):
+    path = write(
+        "顧客,支店,スコア\nA1,東,0.3\nA2,東,0.5\n東 集計,,0.8\nA3,西,0.1\nA4,西,0.6\n西 集計,,0.7\n総計,,1.5\n"
+    )
+    assert [row[1] for row in listed(path, "--threshold", 0)[0][1:]] == ["A4", "A2", "A1", "A3"]
+
+
+def test_a_saved_campaign_sets_the_list_and_is_never_ignored(write, tmp_path):
+    tested, saved = write(MODEL_1, "test.csv"), tmp_path / "settings.json"
+    run("report", tested, "--cost-per-item", 1, "--value-per-response", 9, "--budget", 7, "--save-settings", saved)
+    new = write(csv_of(score=np.arange(60) / 60))
+    rows, notes = listed(new, "--settings", saved, "--reference", tested)
+    assert (len(rows) - 1, "expected profit of 56" in notes) == (7, True)
+    assert "--reference" in run("select", new, "--settings", saved).stderr
+
+
 def test_an_empty_list_has_its_header(write):
     assert listed(write(MODEL_1), "--threshold", 2)[0] == [["rank", "label", "score"]]

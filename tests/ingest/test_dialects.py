@@ -155,6 +155,20 @@ def test_a_choice_settles_each_ambiguity():
     assert len(pairs_in(load(ratings, positive=("high",), one_vs_rest=True))) == 4
 
 
+def test_a_currency_sign_shows_that_three_digits_are_thousands():
+    assert pairs_in(load('label,score\n1,"¥3,462"\n0,¥980\n')) == [(True, 3462), (False, 980)]
+
+
+def test_an_empty_label_can_be_the_negative_class():
+    text = "id,label,score\na,x,0.9\nb,,0.6\n,,\nc,x,0.4\nd,x,0.3\n"
+    with pytest.raises(InputError, match="If empty means negative"):
+        load(text)
+    dataset = load(text, negative=("",))
+    assert pairs_in(dataset) == [(True, 0.9), (False, 0.6), (True, 0.4), (True, 0.3)]
+    assert pairs_in(load(text, **vars(dataset.columns))) == pairs_in(dataset)
+    assert dataset.predictions.models[0].excluded == {}
+
+
 def test_faults_far_down_a_file_are_found():
     body = "label,score\n" + "1,5\n0,3\n" * 200_000
     assert pairs_in(load(body + "1,0.7\n" + "0,3\n" * 500))[400_000] == (True, 0.7)

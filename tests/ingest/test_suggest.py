@@ -91,6 +91,11 @@ def test_a_count_column_is_suggested_only_for_tallies():
     assert not load(csv_of(label=LABELS, score=SCORES, count=OTHER["age"])).is_evident
 
 
+def test_only_an_unmistakable_weight_is_suggested():
+    for name, expected in (("Sample Weight", "Sample Weight"), ("weight", "")):
+        assert load(csv_of(label=LABELS, score=SCORES, **{name: OTHER["age"]})).columns.weight == expected
+
+
 def test_a_predicted_class_as_the_score_is_explained():
     dataset = load("label,prediction\nyes,yes\nno,YES\nno,no\nyes,\n")
     assert pairs_in(dataset) == [(True, 1), (False, 1), (False, 0)]

@@ -1,0 +1,100 @@
+"""`rocauc report`."""
+
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, get_args
+
+import click
+
+from rocauc_core.cli.shared import FILE, format_of, open_review, refusals, saved_choices, shared_options, write
+from rocauc_core.errors import quoted
+from rocauc_core.i18n import _, speaking
+from rocauc_core.settings import Combine
+
+if TYPE_CHECKING:
+    from rocauc_core.review import Review
+
+GATE_FAILED = 1
+FORMATS = ("text", "json", "html", "xlsx")
+
+
+@click.command()
+@click.argument("files", nargs=-1, required=True, type=FILE)
+@click.option("--label", help="The column of true outcomes.")
+@click.option("--score", "scores", multiple=True, help="A column of scores. Repeat it to compare models.")
+@click.option("--positive", multiple=True, help="The label value that is positive. Repeatable.")
+@click.option("--negative", multiple=True, help="A label value that is negative; '' for empty cells. Repeatable.")
+@click.option("--leave-out", "left_out", multiple=True, help="A label value to exclude. Repeatable.")
+@click.option("--one-vs-rest", is_flag=True, help="All other label values are negative.")
+@click.option("--count", help="A column: each row stands for that many cases.")
+@click.option("--weight", help="A column of sampling weights.")
+@click.option("--id", "ids", multiple=True, help="The column that joins several files: once, or once for each file.")
+@click.option(
+    "--combine", type=click.Choice(get_args(Combine)), help="How several files belong together.  [default: id]"
+)
+@click.option("--prevalence", type=float, help="The true share of positives, such as 0.001.")
+@click.option("--min-recall", type=float, help="Find the cut-off with at least this recall.")
+@click.option("--min-specificity", type=float, help="Likewise for specificity.")
+@click.option("--min-precision", type=float, help="Likewise for precision.")
+@click.option("--max-flagged", type=float, help="Find the cut-off that flags at most this many.")
+@click.option("--cost-fp", type=float, help="The cost of a false alarm.")
+@click.option("--cost-fn", type=float, help="The cost of a miss.")
+@click.option("--cost-per-item", type=float, help="The cost of mailing one person.")
+@click.option("--value-per-response", type=float, help="What a response earns.")
+@click.option("--value-column", help="A column with what each response earns.")
+@click.option("--fixed-cost", type=float, help="The cost of mailing at all.")
+@click.option("--budget", type=float, help="The most to spend, fixed cost included.")
+@click.option("--list-size", type=int, help="Scale mailing figures to a list of this size.")
+@click.option("--max-fpr", type=float, help="Give the partial AUC up to this false positive rate.")
+@click.option("--segment", help="A column to break the results down by.")
+@click.option("--bootstrap", is_flag=True, help="Add bootstrap intervals.")
+@click.option("--format", "kind", type=click.Choice(FORMATS), help="[default: by the ending of -o, else text]")
+@click.option("--fail-under", type=click.FloatRange(0, 1), help="Exit with status 1 if an AUC is below this.")
+@click.option(
+    "--save-settings", type=click.Path(dir_okay=False, path_type=Path), help="Also write the settings in force."
+)
+@shared_options
+def report(files: tuple[Path, ...], output: Path | None, fail_under: float | None, **options: Any) -> None:
+    """Review the predictions in FILES."""
+    from rocauc_core.exports.settings_file import write_settings
+
+    with speaking(options["lang"]), refusals():
+        saved = saved_choices(options, len(files))
+        review = open_review(files, saved, options)
+        kind = options["kind"] or format_of(output, {name: name for name in FORMATS} | {"htm": "html"}, "text")
+        write(_render(review, kind, resample=options["bootstrap"]), output, files, is_binary=kind == "xlsx")
+        if options["save_settings"]:
+            write(write_settings(review, saved.layouts), options["save_settings"], files)
+        failing = [model for model in review.models if fail_under is not None and not model.estimate.auc >= fail_under]
+        for model in failing:
+            message = _(
+                "The AUC of {model} is {auc}, below {least}.",
+                model=quoted(model.name),
+                auc=model.estimate.auc,
+                least=fail_under,
+            )
+            click.echo(message, err=True)
+        sys.exit(GATE_FAILED if failing else 0)
+
+
+def _render(review: "Review", kind: str, *, resample: bool) -> bytes:
+    bands = {
+        model.name: model.bands()
+        for model in (review.models if kind in ("text", "json") else [review.active])
+        if resample
+    }
+    if kind == "json":
+        from rocauc_core.exports.json_report import json_report
+
+        return json_report(review, bands)
+    if kind == "html":
+        from rocauc_core.exports.html_report import html_report
+
+        return html_report(review, bands.get(review.active.name))
+    if kind == "xlsx":
+        from rocauc_core.exports.workbook import workbook
+
+        return workbook(review, bands.get(review.active.name))
+    from rocauc_core.exports.text_report import text_report
+
+    return text_report(review, bands)
