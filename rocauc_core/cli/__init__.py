@@ -1,5 +1,6 @@
 """The `rocauc` command. Heavy modules are imported by the subcommand that needs them."""
 
+import gc
 import os
 import subprocess
 import sys
@@ -51,3 +52,12 @@ def serve(host: str, port: int, no_browser: bool) -> None:
 
 main.add_command(report)
 main.add_command(select)
+
+
+def run() -> None:
+    """The program's entry. It makes few cycles and soon ends, so searching for them would only slow it."""
+    gc.disable()
+    try:
+        main()
+    finally:
+        gc.freeze()

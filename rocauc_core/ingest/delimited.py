@@ -132,10 +132,10 @@ def _top_rows(lines: list[str], separator: str, padded: bool) -> tuple[list[list
 
 def _standardised(data: bytes | mmap, offset: int, separator: str, padded: bool, width: int, lines_above: int) -> bytes:
     """Rewrite hand-made CSV (`24" tv`, mixed line ends) as standard CSV, row for row, below one empty line."""
-    memory.require(4 * len(data))
-    body = re.sub(rb"\r+\n", b"\n", data[offset:])
-    Limit.ROWS.check(max(body.count(b"\n"), body.count(b"\r")))
-    source = io.TextIOWrapper(io.BytesIO(body), encoding="utf-8")
+    memory.require(8 * len(data))
+    body = re.sub(r"\r+\n", "\n", data[offset:].decode()).replace("\r", "\n")
+    Limit.ROWS.check(body.count("\n"))
+    source = (line[0] for line in re.finditer(r".*\n|.+", body))
     target = io.StringIO()
     reader = csv.reader(source, delimiter=separator, skipinitialspace=padded, strict=False)
     writer = csv.writer(target, delimiter=separator, lineterminator="\n")

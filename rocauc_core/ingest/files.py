@@ -106,32 +106,21 @@ def _gunzip(packed: bytes | mmap.mmap) -> bytes:
 def _read_text(file: File, layout: Layout) -> Table:
     encoding = layout.encoding or _detect_encoding(file.data)
     try:
-        if codecs.lookup(encoding).name in ("utf-8", "utf-8-sig"):
-            _check_utf8(file.data)
-        else:
-            memory.require(5 * len(file.data))
-            file = File(file.name, str(file.data, encoding).encode())
+        "a".encode(encoding)
     except LookupError as error:
         raise InputError(_("There is no encoding called {name}.", name=quoted(encoding)), "encoding") from error
-    except UnicodeError as error:
-        line = file.data[: getattr(error, "start", 0)].count(b"\n") + 1
+    try:
+        # UTF-8 stays where it is, and is decoded strictly as it is read.
+        if codecs.lookup(encoding).name not in ("utf-8", "utf-8-sig"):
+            memory.require(5 * len(file.data))
+            file = File(file.name, str(file.data, encoding).encode())
+        return read_delimited(file.name, file.data, replace(layout, encoding=encoding, sheet=None), path=file.path)
+    except UnicodeDecodeError as error:
+        line = file.data[: file.data.find(error.object[: error.end]) + error.start].count(b"\n") + 1
         raise InputError(
             _("Line {line} is not valid {encoding} text. Choose the file's encoding.", line=line, encoding=encoding),
             "encoding",
         ) from error
-    return read_delimited(file.name, file.data, replace(layout, encoding=encoding, sheet=None), path=file.path)
-
-
-def _check_utf8(data: bytes | mmap.mmap) -> None:
-    """Decode strictly, in blocks that are thrown away. Polars would find a fault too, but not its line."""
-    start = 0
-    with memoryview(data) as view:
-        while start < len(data):
-            try:
-                start += codecs.utf_8_decode(view[start : start + MB // 4], "strict", start + MB // 4 >= len(data))[1]
-            except UnicodeDecodeError as error:
-                error.start += start
-                raise
 
 
 def _detect_encoding(data: bytes | mmap.mmap) -> str:

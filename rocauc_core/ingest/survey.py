@@ -106,6 +106,8 @@ def _stretch(data: bytes | mmap, start: int, stop: int, separator: int, width: i
         raise _NotStandard
     if not len(ends):
         return None
+    if chunk.max() > 127:
+        data[start : start + ends[-1] + 1].decode()  # Polars would find a fault too, but could not say where
     widths = np.diff(_set_before(separators, ends), prepend=0) + 1
     long = np.flatnonzero(widths > width)
     broken = np.searchsorted(ends, breaks[breaks < ends[-1]])

@@ -50,7 +50,7 @@ class _Urn:
     weights: Floats | None
     edges: Indices  # where the curve reads its running totals
 
-    def draw(self, generator: np.random.Generator) -> Indices:
+    def draw(self, generator: "np.random.Generator") -> Indices:
         if self.counts is None:
             return np.bincount(generator.integers(self.size, size=self.size), minlength=self.size)
         return generator.multinomial(self.size, self.counts / self.size)
@@ -106,7 +106,7 @@ def bootstrap(
         fp = negatives.totals(of_negatives)
         return Curve(positives.totals(of_positives), fp[steps:-1], fp[:steps], float(fp[-1]), ranking.scale)
 
-    def replicate(generator: np.random.Generator) -> Sequence[float] | Floats:
+    def replicate(generator: "np.random.Generator") -> Sequence[float] | Floats:
         hits, misses = positives.draw(generator), negatives.draw(generator)
         return statistic(curve(hits, misses), lambda: curve(positives.undrawn(hits), negatives.undrawn(misses)))
 
