@@ -21,7 +21,7 @@ from rocauc_core.i18n import _
 from rocauc_core.metrics.bootstrap import BAND_FPR, Bands
 from rocauc_core.metrics.confusion import Confusion, confusion
 from rocauc_core.metrics.cutoffs import Rule
-from rocauc_core.metrics.distribution import histogram
+from rocauc_core.metrics.distribution import Histogram, histogram
 from rocauc_core.metrics.thresholds import flag_nobody
 from rocauc_core.present.figures import decimal, exact, percent
 from rocauc_core.present.findings import auc_range
@@ -40,9 +40,9 @@ def with_thresholds(at: Confusion, x: str, y: str) -> Spec:
     return {"customdata": list(map(exact, at.threshold.tolist())), "hovertemplate": hover}
 
 
-def curve(name: str, at: Confusion, index: int, *, shaded: bool, **options: Any) -> Spec:
+def curve(name: str, at: Confusion, index: int, *, shaded: bool) -> Spec:
     style = model_line(index, dashed=not shaded)
-    trace = line(name, at.fpr, at.recall, style, **with_thresholds(at, _("FPR"), _("TPR")), **options)
+    trace = line(name, at.fpr, at.recall, style, **with_thresholds(at, _("FPR"), _("TPR")))
     if len(at.threshold) <= 30:
         trace |= {"mode": "lines+markers", "marker": {"size": 7}}
     return trace | {"fill": "tozeroy", "fillcolor": translucent(style["color"], 0.16)} if shaded else trace
@@ -115,14 +115,13 @@ def distribution_chart(model: ModelReview) -> Spec:
         steps(_("Positive: {value}", value=predictions.positive), bins.positives, POSITIVE, "/"),
     ]
     x, y = (
-        score_axis(model, _("Score")),
+        score_axis(bins, _("Score")),
         axis(_("Share of class"), tickformat="~%", hoverformat=".1%", rangemode="tozero"),
     )
     return chart(_("Score distributions"), traces, x, y, height=200, follow={"slider": "threshold", "x": "value"})
 
 
-def score_axis(model: ModelReview, title: str) -> Spec:
-    bins = histogram(model.sample)
+def score_axis(bins: Histogram, title: str) -> Spec:
     if bins.logarithmic:
         return axis(title, type="log", range=numbers(np.log10(bins.edges[[0, -1]])), tickformat="~g")
     margin = (bins.edges[-1] - bins.edges[0]) / 50
@@ -156,5 +155,8 @@ def cost_chart(model: ModelReview, rule: Rule) -> Spec:
     at = confusion(model.ranking, np.unique(np.append(points(model).threshold, extra)))
     style = model_line(model.index) | {"shape": "hv" if model.lower else "vh"}
     trace = line(model.name, at.threshold, at.cost(rule.false_alarm, rule.miss), style)
-    x, y = score_axis(model, _("Threshold")), axis(_("Cost"), rangemode="tozero", tickformat=",~f", hoverformat=",.2~f")
+    x, y = (
+        score_axis(histogram(model.sample), _("Threshold")),
+        axis(_("Cost"), rangemode="tozero", tickformat=",~f", hoverformat=",.2~f"),
+    )
     return chart(_("Cost against threshold"), [trace], x, y, height=300, follow={"slider": "threshold", "x": "value"})

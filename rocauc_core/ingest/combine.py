@@ -12,7 +12,7 @@ from rocauc_core.errors import InputError, quoted
 from rocauc_core.i18n import _
 from rocauc_core.ingest import memory, words
 from rocauc_core.ingest.suggest import id_text, profiles, suggest_id, suggest_label, suggest_scores
-from rocauc_core.ingest.table import Origin, Table
+from rocauc_core.ingest.table import Origin, Table, is_filled
 from rocauc_core.predictions import Indices, Reason
 from rocauc_core.settings import Columns
 
@@ -46,7 +46,7 @@ def id_columns(tables: Sequence[Table], names: tuple[str, ...]) -> list[int]:
 def _data_rows(table: Table, prefix: int) -> pl.DataFrame:
     """The file's rows as text, with their row numbers; its columns are named "prefix:column"."""
     cells = table.read(*table.all_text)
-    filled = cells.select(pl.any_horizontal(pl.all().str.strip_chars().fill_null("") != "")).to_series()
+    filled = cells.select(pl.any_horizontal(is_filled(pl.all()))).to_series()
     return cells.rename(lambda name: f"{prefix}:{name}").with_row_index(f"{prefix}:row").filter(filled)
 
 

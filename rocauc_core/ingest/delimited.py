@@ -17,7 +17,7 @@ from rocauc_core.ingest import memory
 from rocauc_core.ingest.header import Header, find_header, row_names_are_likely
 from rocauc_core.ingest.limits import Limit
 from rocauc_core.ingest.survey import LONGEST_ROW, Stretch, joined, row_too_long, survey
-from rocauc_core.ingest.table import SAMPLE_ROWS, Table, lines_from
+from rocauc_core.ingest.table import SAMPLE_ROWS, Table, is_filled, lines_from
 from rocauc_core.settings import Layout
 
 SEPARATORS = (",", ";", "\t", "|", " ")
@@ -162,7 +162,7 @@ def _holds_rows(cell: str, separator: str, width: int) -> bool:
 def _refuse_surplus_cells(wide: Table, shape: Stretch, header: Header) -> None:
     """A surplus cell means that the row's cells have shifted. Only bare separators at the end are harmless."""
     width = len(header.names)
-    filled = [cell.str.strip_chars().fill_null("") != "" for cell in wide.all_text]
+    filled = list(map(is_filled, wide.all_text))
     # Where the last column is often empty, an empty surplus cell can be that column, shifted.
     last_is_optional = not all(wide.sample[width - 1])
     suspect = pl.any_horizontal(filled[width - 1 if last_is_optional else width :])

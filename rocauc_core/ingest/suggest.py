@@ -100,15 +100,11 @@ def suggest_label(columns: list[Profile]) -> tuple[int, bool]:
             return 0
         if kinds <= 2 and all(map(words.polarity, column.values)):
             return 5
-        return (
-            4
-            if name in words.EVENT and kinds <= 30
-            else 3
-            if kinds <= 2
-            else 2
-            if kinds <= 4 and not column.is_unique
-            else 0
-        )
+        if name in words.EVENT and kinds <= 30:
+            return 4
+        if kinds <= 2:
+            return 3
+        return 2 if kinds <= 4 and not column.is_unique else 0
 
     merits = list(map(merit, columns))
     top = max(merits, default=0)
@@ -150,7 +146,7 @@ def suggest_scores(columns: list[Profile]) -> tuple[list[int], bool]:
         [column for column in columns if column.is_numeric or column.is_named_score],
     ]
     # A predicted class that is called a score must not come before a real score that is not.
-    if any(column.is_graded for column in tiers[3]):
+    if tiers[3]:
         tiers[2] = [column for column in tiers[2] if column.name not in words.PREDICTED]
     for tier, found in enumerate(tiers):
         if found:

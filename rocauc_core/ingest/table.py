@@ -113,7 +113,7 @@ class Table:
     def not_blank(self, rows: Indices) -> Indices:
         if not len(rows):
             return rows
-        filled = pl.any_horizontal(cell.str.strip_chars().fill_null("") != "" for cell in self.all_text)
+        filled = pl.any_horizontal(map(is_filled, self.all_text))
         return rows.compress(self.read_rows(rows, filled).to_series().to_numpy())
 
     def with_rows(self) -> "Table":
@@ -126,6 +126,10 @@ class Table:
         if files[0] == self.name:
             return _("line {line}", line=lines[0])
         return _("line {line} of {file}", line=lines[0], file=quoted(files[0]))
+
+
+def is_filled(cell: pl.Expr) -> pl.Expr:
+    return cell.str.strip_chars().fill_null("") != ""
 
 
 def lines_from(name: str, first_line: int, breaks: Indices | None = None) -> Origin:

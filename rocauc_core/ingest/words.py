@@ -5,14 +5,18 @@ import unicodedata
 from decimal import Decimal
 
 
+def _trimmed(text: str) -> str:
+    return unicodedata.normalize("NFKC", text).strip(" \t\r\n\x00\ufeff\u200b")
+
+
 def fold(text: str) -> str:
     """Text as it is compared: without regard to case, width or outer spaces."""
-    return unicodedata.normalize("NFKC", text).strip(" \t\r\n\x00\ufeff\u200b").casefold()
+    return _trimmed(text).casefold()
 
 
 def tidy(text: str) -> str:
     """A label or segment value as it is shown: `1.0` is `1`."""
-    text = unicodedata.normalize("NFKC", text).strip(" \t\r\n\x00\ufeff\u200b")
+    text = _trimmed(text)
     if re.fullmatch(r"[+-]?\d{1,15}([.,]0+|(\.\d+)?[eE][+-]?0?\d)|\+\d+", text) and not re.fullmatch(
         r"[1-9]\d+,000", text
     ):

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from rocauc_core.metrics.arrays import ratio
-from rocauc_core.metrics.ranking import Ranking
+from rocauc_core.metrics.ranking import ClassScores, Ranking
 
 
 @dataclass(frozen=True)
@@ -78,5 +78,10 @@ class Confusion:
 
 def confusion(ranking: Ranking, threshold: Any) -> Confusion:
     """Count with `score >= threshold` as positive, or `<=` where lower scores mean positive."""
-    tp, fp = (side.mass[side.reached(ranking.sign * threshold)] for side in (ranking.positive, ranking.negative))
-    return Confusion(threshold, tp, fp, ranking.negatives - fp, ranking.positives - tp, ranking.scale)
+    return confusion_within(ranking, ranking.positive, ranking.negative, threshold)
+
+
+def confusion_within(whole: Ranking, positive: ClassScores, negative: ClassScores, threshold: Any) -> Confusion:
+    """The same for some of a ranking's rows, where a class may be empty."""
+    tp, fp = (side.mass[side.reached(whole.sign * threshold)] for side in (positive, negative))
+    return Confusion(threshold, tp, fp, negative.total - fp, positive.total - tp, whole.scale)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from rocauc_core.metrics.confusion import Confusion
+from rocauc_core.metrics.confusion import Confusion, confusion_within
 from rocauc_core.metrics.delong import AucEstimate, auc_estimate
 from rocauc_core.metrics.ranking import ClassScores, Ranking, merge, sort_class
 from rocauc_core.predictions import Floats, Indices, Predictions
@@ -24,9 +24,7 @@ class Segment:
     classes: tuple[ClassScores, ClassScores]
 
     def at(self, whole: Ranking, threshold: float) -> Confusion:
-        positive, negative = self.classes
-        tp, fp = (side.mass[side.reached(whole.sign * threshold)] for side in self.classes)
-        return Confusion(threshold, tp, fp, negative.total - fp, positive.total - tp, whole.scale)
+        return confusion_within(whole, *self.classes, threshold)
 
 
 def segments(

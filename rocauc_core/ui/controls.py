@@ -116,17 +116,17 @@ def view_choice(label: str, key: str, names: Mapping[Any, str], **options: Any) 
     return choice(label, key, names, current, lambda value: view.update({key: value}), **options)
 
 
-def section(label: str, key: str, *, expanded: bool = False) -> Any:
+def section(label: str, key: str) -> Any:
     """A folded part of a page. Test `.open` before working anything out for it."""
     view = workspace().desk.view
     widget_key = f"section.{key}.{language.get()}"
     if widget_key not in st.session_state:
-        view[f"{key} at first"] = view.get(key, expanded)
+        view[f"{key} at first"] = view.get(key, False)
 
     def remember() -> None:
         view[key] = st.session_state[widget_key]
 
-    return st.expander(label, view.get(f"{key} at first", expanded), key=widget_key, on_change=remember)
+    return st.expander(label, view.get(f"{key} at first", False), key=widget_key, on_change=remember)
 
 
 def uploader(

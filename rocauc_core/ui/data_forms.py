@@ -156,25 +156,17 @@ def roles(space: Workspace, table: Table) -> None:
             select_all=False,
         )
         optional = {"": _("None")} | {name: name for name in names if name != columns.label}
+
+        def assign(role: str, name: str) -> None:
+            change(**{role: name}, scores=freed(name))
+
+        amounts = {
+            "count": (_("Count"), _("Each row stands for this many cases.")),
+            "weight": (_("Weight"), _("Sampling weights change the estimates, but do not make the sample larger.")),
+        }
         with st.container(horizontal=True):
-            about = _("Each row stands for this many cases.")
-            controls.choice(
-                _("Count"),
-                "count",
-                optional,
-                columns.count or "",
-                lambda name: change(count=name, scores=freed(name)),
-                help=about,
-            )
-            about = _("Sampling weights change the estimates, but do not make the sample larger.")
-            controls.choice(
-                _("Weight"),
-                "weight",
-                optional,
-                columns.weight or "",
-                lambda name: change(weight=name, scores=freed(name)),
-                help=about,
-            )
+            for role, (label, about) in amounts.items():
+                controls.choice(label, role, optional, getattr(columns, role) or "", partial(assign, role), help=about)
 
 
 def _value_names(values: list[LabelValue]) -> dict[str, str]:

@@ -21,7 +21,8 @@ def run(list_pages: Callable[[], dict[str, st.Page]]) -> None:
     space = workspace()
     with speaking(space.language):
         pages = st.session_state.pages = list_pages()
-        is_locked = sign_in_is_set_up() and not st.user.get("is_logged_in")
+        has_sign_in = sign_in_is_set_up()
+        is_locked = has_sign_in and not st.user.get("is_logged_in")
         page = st.navigation(list(pages.values()), position="hidden" if is_locked else "sidebar")
         st.set_page_config(page_title=f"{page.title} · rocauc", page_icon=_ICON, layout="wide")
         st.html(_STYLE + _uploader_words(space.language))
@@ -32,7 +33,7 @@ def run(list_pages: Callable[[], dict[str, st.Page]]) -> None:
         notices = st.container()
         with notices:
             _read_pending(space, next(name for name in pages if pages[name] is page))
-        sidebar(space, signed_in=sign_in_is_set_up())
+        sidebar(space, signed_in=has_sign_in)
         with notices:
             _show_messages(space, on_data_page=page is pages["data"])
         try:

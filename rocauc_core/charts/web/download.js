@@ -1,4 +1,4 @@
-// A chart as a file: SVG or PNG, black on white whatever the theme, or its numbers as CSV.
+// A chart as a file: SVG or PNG, on white whatever the theme, or its numbers as CSV.
 
 function save(url, name) {
   Object.assign(document.createElement("a"), { href: url, download: name }).click();

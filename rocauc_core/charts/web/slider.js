@@ -5,7 +5,6 @@ const ANSWER_WAIT_MS = 2000;
 
 class View {
   constructor(root, spec) {
-    this.root = root;
     this.charts = spec.charts.map(() => new Chart());
     this.head = element("div", "rocauc-head");
     this.panel = element("div", "rocauc-panel");
