@@ -98,12 +98,12 @@ def _comparisons(review: Review) -> list[Part]:
 
 def _segments(model: ModelReview) -> list[Part]:
     segments, parts = model.segments, list[Part]()
-    if named := [segment for segment in segments if segment.estimate.n >= SMALLEST_NAMED_SEGMENT]:
+    if named := [segment for segment in segments if segment.rows >= SMALLEST_NAMED_SEGMENT]:
         parts += [live.chart_view(evidence.segment_chart(model, named)), grids.segment_grid(model, named)]
     if hidden := len(segments) - len(named):
         parts.append(
             _(
-                "Segments not shown because they have fewer than {least} cases: {count}.",
+                "Segments not shown because they have fewer than {least} rows: {count}.",
                 least=SMALLEST_NAMED_SEGMENT,
                 count=hidden,
             )

@@ -20,6 +20,7 @@ class Segment:
 
     value: str | None
     pooled: int
+    rows: int
     estimate: AucEstimate
     classes: tuple[ClassScores, ClassScores]
 
@@ -49,7 +50,7 @@ def segments(
         estimate = AucEstimate(math.nan, math.nan, positive.size + negative.size, positive.size)
         if positive.size and negative.size:
             estimate = auc_estimate(merge(positive, negative, whole.sign))
-        return Segment(value, pooled, estimate, (positive, negative))
+        return Segment(value, pooled, len(members), estimate, (positive, negative))
 
     result = [segment(values[code], 1, members) for code, members in zip(named, groups, strict=False)]
     return [*result, segment(None, present - len(named), groups[-1])] if len(groups[-1]) else result

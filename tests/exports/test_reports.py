@@ -36,6 +36,11 @@ def test_the_report_holds_no_ids_and_stays_small():
     assert page.index(b"<h2>Conclusion") < page.index(b"<h2>ROC and threshold") < page.index(b"<h2>Methods")
 
 
+def test_a_large_count_does_not_bring_a_rows_id_into_the_report():
+    text = "id,label,score,n\nsecret1,1,0.9,50\nsecret2,0,0.2,70\nsecret3,0,0.95,30\n"
+    assert b"secret" not in html_report(review_of(text, {"count": "n"}, segment="id"))
+
+
 def test_the_workbook_has_real_numbers_and_no_formulas():
     name = f"=1+1 {HOSTILE}"
     review = full_review(name=name)
