@@ -6,7 +6,7 @@ import streamlit as st
 from rocauc_core.errors import listed, quoted
 from rocauc_core.exports.rows import as_csv, excluded_rows, rows_with_lines
 from rocauc_core.i18n import _
-from rocauc_core.ingest.files import File
+from rocauc_core.ingest.readers.files import File
 from rocauc_core.present import grids
 from rocauc_core.present.figures import count
 from rocauc_core.review import Review

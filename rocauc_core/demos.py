@@ -8,7 +8,7 @@ from statistics import NormalDist
 import numpy as np
 
 from rocauc_core.i18n import _
-from rocauc_core.ingest.files import File, csv_file
+from rocauc_core.ingest.readers.files import File, csv_file
 from rocauc_core.settings import Columns, Settings
 
 TEACHING = {

@@ -8,7 +8,7 @@ from click.testing import CliRunner
 from rocauc_core.cli import main
 from rocauc_core.ingest.combine import combine
 from rocauc_core.ingest.dataset import interpret
-from rocauc_core.ingest.files import File, open_tables
+from rocauc_core.ingest.readers.files import File, open_tables
 from rocauc_core.review import Review
 from rocauc_core.settings import Columns, Layout, Settings
 

@@ -19,8 +19,8 @@ def select(file: Path, score: str | None, reference: Path | None, output: Path |
     """Write the best rows of FILE, by --top or --threshold, as CSV or xlsx. It needs no label."""
     from rocauc_core import selection
     from rocauc_core.exports import rows
-    from rocauc_core.ingest.files import File, open_table
     from rocauc_core.ingest.prospects import read_prospects
+    from rocauc_core.ingest.readers.files import File, open_table
     from rocauc_core.present import mailing
 
     with speaking(options["lang"]), refusals():

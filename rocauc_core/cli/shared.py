@@ -123,7 +123,7 @@ def open_review(paths: tuple[Path, ...], saved: "Saved", options: dict[str, Any]
     from rocauc_core.exports.settings_file import fit_to
     from rocauc_core.ingest.combine import combine
     from rocauc_core.ingest.dataset import interpret
-    from rocauc_core.ingest.files import File, open_tables
+    from rocauc_core.ingest.readers.files import File, open_tables
     from rocauc_core.review import Review
 
     files = tuple(map(File.at, paths))

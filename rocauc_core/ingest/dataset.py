@@ -11,8 +11,8 @@ from rocauc_core.ingest import memory, suggest, words
 from rocauc_core.ingest.account import Account
 from rocauc_core.ingest.categories import Categories, as_categories, finish_categories, read_segments
 from rocauc_core.ingest.classes import EMPTY, Classes, LabelValue, placeholders, settle_classes
-from rocauc_core.ingest.files import File
 from rocauc_core.ingest.numbers import finish_numbers, plain_numbers, read_numbers
+from rocauc_core.ingest.readers.files import File
 from rocauc_core.ingest.roles import Roles, find_roles
 from rocauc_core.ingest.table import Table
 from rocauc_core.predictions import BIN_TOP, Bools, Floats, Model, Predictions, Reason

@@ -9,8 +9,8 @@ from streamlit.runtime.scriptrunner import get_script_run_ctx
 from rocauc_core.errors import InputError
 from rocauc_core.i18n import _, language, speaking
 from rocauc_core.ingest import memory
-from rocauc_core.ingest.files import File
 from rocauc_core.ingest.limits import MB, Limit
+from rocauc_core.ingest.readers.files import File
 from rocauc_core.settings import LARGEST_AMOUNT
 from rocauc_core.ui.workspace import workspace
 

@@ -7,8 +7,8 @@ from rocauc_core.errors import InputError
 from rocauc_core.exports.settings_file import fit_to
 from rocauc_core.ingest.combine import combine
 from rocauc_core.ingest.dataset import Dataset, interpret
-from rocauc_core.ingest.files import File, open_tables
 from rocauc_core.ingest.limits import MB
+from rocauc_core.ingest.readers.files import File, open_tables
 from rocauc_core.ingest.table import Table
 from rocauc_core.settings import Columns, Layout, Settings
 

@@ -11,8 +11,8 @@ from rocauc_core.errors import InputError, quoted
 from rocauc_core.exports.rows import as_csv, as_xlsx, ranked_rows
 from rocauc_core.exports.sheets import SHEET_ROWS
 from rocauc_core.i18n import _
-from rocauc_core.ingest.files import File, open_table
 from rocauc_core.ingest.prospects import Prospects, read_prospects
+from rocauc_core.ingest.readers.files import File, open_table
 from rocauc_core.ingest.table import Table
 from rocauc_core.ingest.words import fold
 from rocauc_core.present import findings, mailing

@@ -10,8 +10,8 @@ from streamlit.runtime.scriptrunner import get_script_run_ctx
 from rocauc_core.demos import demos
 from rocauc_core.exports.settings_file import Saved, read_settings
 from rocauc_core.i18n import _
-from rocauc_core.ingest.files import File
 from rocauc_core.ingest.limits import MB
+from rocauc_core.ingest.readers.files import File
 from rocauc_core.review import ModelReview, Review
 from rocauc_core.settings import Columns, Layout
 from rocauc_core.ui.intake import Intake

@@ -18,12 +18,12 @@ import polars as pl
 from rocauc_core.errors import InputError, quoted
 from rocauc_core.i18n import _, language
 from rocauc_core.ingest import memory
-from rocauc_core.ingest.delimited import read_delimited
 from rocauc_core.ingest.limits import MB, Limit
-from rocauc_core.ingest.parquet import read_parquet
+from rocauc_core.ingest.readers.delimited import read_delimited
+from rocauc_core.ingest.readers.excel import read_workbook
+from rocauc_core.ingest.readers.parquet import read_parquet
+from rocauc_core.ingest.readers.totals import set_aside_totals
 from rocauc_core.ingest.table import Table
-from rocauc_core.ingest.totals import set_aside_totals
-from rocauc_core.ingest.workbook import read_workbook
 from rocauc_core.settings import Layout
 
 

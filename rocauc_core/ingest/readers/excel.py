@@ -11,8 +11,8 @@ from pathlib import Path
 from rocauc_core.errors import InputError, listed, quoted
 from rocauc_core.i18n import _
 from rocauc_core.ingest import memory
-from rocauc_core.ingest.delimited import read_delimited
 from rocauc_core.ingest.limits import MB, Limit
+from rocauc_core.ingest.readers.delimited import read_delimited
 from rocauc_core.ingest.table import Table
 from rocauc_core.settings import Layout
 

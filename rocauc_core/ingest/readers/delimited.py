@@ -14,9 +14,9 @@ import polars as pl
 from rocauc_core.errors import InputError
 from rocauc_core.i18n import _
 from rocauc_core.ingest import memory
-from rocauc_core.ingest.header import Header, find_header, row_names_are_likely
 from rocauc_core.ingest.limits import Limit
-from rocauc_core.ingest.survey import LONGEST_ROW, Stretch, joined, row_too_long, survey
+from rocauc_core.ingest.readers.header import Header, find_header, row_names_are_likely
+from rocauc_core.ingest.readers.survey import LONGEST_ROW, Stretch, joined, row_too_long, survey
 from rocauc_core.ingest.table import SAMPLE_ROWS, Table, is_filled, lines_from
 from rocauc_core.settings import Layout
 
