@@ -1,7 +1,8 @@
 """The one error that users are meant to read."""
 
-from collections.abc import Iterable
-from typing import Literal
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any, Literal
 
 from rocauc_core.i18n import _
 
@@ -15,6 +16,23 @@ class InputError(ValueError):
         super().__init__(message)
         self.choice = choice
         self.sheets: tuple[str, ...] = ()  # of the workbook that it is about, so that another can be chosen
+
+
+@dataclass(frozen=True)
+class Answer:
+    """One way to read a file, with a few of the cells that it rests on."""
+
+    text: str
+    cells: tuple[str, ...]
+    columns: dict[str, Any]  # the fields of `Columns` that it sets
+
+
+class Question(InputError):
+    """A file that can be read in more than one way. The app offers the answers; the command names the option."""
+
+    def __init__(self, message: str, choice: Choice, answers: Sequence[Answer]) -> None:
+        super().__init__(message, choice)
+        self.answers = tuple(answers)
 
 
 def quoted(text: str) -> str:
