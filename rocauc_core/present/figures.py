@@ -39,7 +39,7 @@ def times(value: float) -> str:
 
 
 def money(value: float) -> str:
-    return f"{round(value):,}" if abs(value) >= 1000 or round(value, 2).is_integer() else f"{value:,.2f}"
+    return f"{round(value):,}" if abs(value) >= 1000 or round(value, 2) % 1 == 0 else f"{value:,.2f}"
 
 
 def exact(value: float) -> str:
