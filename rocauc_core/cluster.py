@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 from rocauc_core.errors import InputError, listed, quoted
 from rocauc_core.i18n import _
+from rocauc_core.metrics.arguments import EXACT_INTEGERS, merged_scores, require_number, shown
 from rocauc_core.predictions import BIN_TOP
 
 if TYPE_CHECKING:
@@ -26,18 +27,28 @@ def count_scores(frame: Any, *, label: str, score: str, exact_up_to: int = 100_0
     import narwhals as nw
     import pandas as pd
 
-    source = nw.from_native(frame).lazy()
+    require_number("exact_up_to", exact_up_to, 0)
+    exact_up_to = int(exact_up_to)
+    source = nw.from_native(frame, pass_through=True)
+    if not isinstance(source, nw.DataFrame | nw.LazyFrame):
+        raise InputError(_("`frame` must be a data frame, but its type is {kind}.", kind=type(frame).__name__))
     schema = source.collect_schema()
-    for name in (label, score):
-        if name not in schema:
-            names = listed(map(quoted, schema.names()), 30)
-            raise InputError(_("There is no column {name}. The columns are {names}.", name=quoted(name), names=names))
+    for argument, name in (("label", label), ("score", score)):
+        if not isinstance(name, str) or name not in schema:
+            raise InputError(
+                _(
+                    "`{name}` must be one of the columns ({names}), but is {value}.",
+                    name=argument,
+                    names=listed((quoted(str(column)) for column in schema), 30),
+                    value=shown(name),
+                )
+            )
     if not schema[score].is_numeric():
         raise InputError(
             _("Column {column} must hold numbers, but its type is {kind}.", column=quoted(score), kind=schema[score])
         )
     value = nw.col("score")
-    rows = source.select(label=nw.col(label), score=nw.col(score).cast(nw.Float64))
+    rows = _two_columns(source.lazy(), label, score).with_columns(value.cast(nw.Float64))
     rows = rows.with_columns(score=nw.when(~value.is_nan()).then(value))
 
     def tally(some: "nw.LazyFrame[Any]") -> list[tuple[Any, ...]] | None:
@@ -53,7 +64,20 @@ def count_scores(frame: Any, *, label: str, score: str, exact_up_to: int = 100_0
         _require_finite(table["score"].min(), table["score"].max())
         if schema[score] == nw.Float32:  # the value that people see, as in a Parquet upload
             table["score"] = table["score"].to_numpy("float32").astype(str).astype("float64")
+    if not schema[score].is_float() and table.filter(like="score").abs().max().max() >= EXACT_INTEGERS:
+        raise merged_scores("score")
     return table.sort_values(["score", "label"], ignore_index=True)
+
+
+def _two_columns(source: "nw.LazyFrame[Any]", label: str, score: str) -> "nw.LazyFrame[Any]":
+    import narwhals as nw
+
+    if source.implementation.is_spark_like():
+        # Spark reads `pred.1` as a field of the column `pred`, unless the name is in backticks.
+        names = ("`" + name.replace("`", "``") + "`" for name in (label, score))
+        rows: nw.LazyFrame[Any] = nw.from_native(source.to_native().select(*names).toDF("label", "score"))
+        return rows
+    return source.select(label=nw.col(label), score=nw.col(score))
 
 
 def _fetch(query: "nw.LazyFrame[Any]") -> list[tuple[Any, ...]]:

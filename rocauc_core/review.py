@@ -283,7 +283,7 @@ class ModelReview:
             return None
         return campaign.Economics(settings.cost_per_item, value, settings.fixed_cost or 0.0, settings.budget)
 
-    def _running_value(self, name: str) -> Floats:
+    def _running_value(self, name: str) -> campaign.RunningValue:
         table, predictions = self.review.dataset.table, self.review.predictions
         responders = self.used & predictions.labels
         values = read_numbers(table, table.find(name), responders)

@@ -89,6 +89,16 @@ def test_missing_values_are_counted_and_infinity_is_refused(in_engine, exact_up_
         count_scores(in_engine(y=[1, 0, 0], p=[np.inf, 0.2, 0.1]), label="y", score="p", exact_up_to=exact_up_to)
 
 
+def test_a_dot_in_a_name_is_only_a_dot(in_engine):
+    frame = in_engine(**{"is.bad": [1, 0, 0], "pred.1": [0.9, 0.2, 0.2]})
+    assert count_scores(frame, label="is.bad", score="pred.1")["count"].tolist() == [2, 1]
+
+
+def test_whole_scores_that_would_merge_are_refused():
+    with pytest.raises(InputError, match="2\\^53"):
+        count_scores(pl.DataFrame({"y": [0, 1], "p": [2**53, 2**53 + 1]}), label="y", score="p")
+
+
 def test_a_wrong_column_is_named():
     with pytest.raises(InputError, match="“y”, “p”"):
         count_scores(pd.DataFrame({"y": [1], "p": [0.5]}), label="y", score="q")

@@ -3,10 +3,11 @@
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import ArrayLike
 
+from rocauc_core.metrics.arguments import as_points, require_number
 from rocauc_core.metrics.arrays import dot
-from rocauc_core.metrics.ranking import Curve, Ranking
-from rocauc_core.predictions import Floats
+from rocauc_core.metrics.ranking import Curve, Ranking, require_ranking
 
 
 @dataclass(frozen=True)
@@ -18,6 +19,7 @@ class PartialAuc:
 
 def auc(ranking: Curve) -> float:
     """The chance that a positive outranks a negative, a tie counting half (Hanley and McNeil 1982)."""
+    require_ranking(ranking)
     pairs = 2 * ranking.positives * ranking.negatives
     return min(max((pairs - _twice_the_lost_pairs(ranking)) / pairs, 0.0), 1.0)
 
@@ -32,6 +34,7 @@ def gini(ranking: Curve) -> float:
 
 def ks(ranking: Curve) -> float:
     """The widest gap between the true and false positive rates, on either side of the diagonal."""
+    require_ranking(ranking)
     slope = ranking.positives / ranking.negatives
     above = max((piece.tp - slope * piece.fp).max() for piece in ranking.pieces())
     below = max((slope * piece.fp_before - piece.tp[:-1]).max() for piece in ranking.pieces())
@@ -40,6 +43,8 @@ def ks(ranking: Curve) -> float:
 
 def partial_auc(ranking: Curve, max_fpr: float) -> PartialAuc:
     """The area up to `max_fpr`, raw and rescaled so that chance is 0.5 and perfect is 1 (McClish 1989)."""
+    require_ranking(ranking)
+    require_number("max_fpr", max_fpr, 0, 1, ends="(]")
     limit = max_fpr * ranking.negatives
     whole = int(np.searchsorted(ranking.fp[1:], limit, side="right"))
     area = ranking.tp[whole] * limit - _twice_the_lost_pairs(ranking, whole) / 2
@@ -52,6 +57,7 @@ def partial_auc(ranking: Curve, max_fpr: float) -> PartialAuc:
 
 def average_precision(ranking: Curve) -> float:
     """Precision at each step, weighted by the recall that the step adds. No interpolation."""
+    require_ranking(ranking)
     # A resampled curve can start with steps that flag nobody.
     total = sum(
         dot(piece.rises, piece.tp[1:] / np.maximum(piece.flagged(slice(1, None)), 1e-300)) for piece in ranking.pieces()
@@ -59,11 +65,12 @@ def average_precision(ranking: Curve) -> float:
     return ranking.scale[0] * total / ranking.positives
 
 
-def binning_error(ranking: Ranking, wide_bins: Floats) -> float:
+def binning_error(ranking: Ranking, wide_bins: ArrayLike) -> float:
     """The most that the AUC can be off when the scores `wide_bins` each stand for a range.
 
     Pairs inside such a bin count half, and in truth count between nothing and one.
     """
-    inside = np.isin(ranking.score(ranking.positive.keys), wide_bins)
+    require_ranking(ranking)
+    inside = np.isin(ranking.score(ranking.positive.keys), as_points(wide_bins, "wide_bins"))
     tied = ranking.rises * (ranking.fp[1:] - ranking.fp_before)
     return float(tied[inside].sum()) / (2 * ranking.positives * ranking.negatives)

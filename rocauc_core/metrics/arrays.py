@@ -1,4 +1,4 @@
-"""Checking the arrays that callers pass, and sharing work on them between two threads."""
+"""Fast passes over long arrays, and sharing them between two threads."""
 
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
@@ -6,10 +6,7 @@ from contextvars import copy_context
 from typing import Any, TypeVar
 
 import numpy as np
-from numpy.typing import ArrayLike
 
-from rocauc_core.errors import InputError, listed
-from rocauc_core.i18n import _
 from rocauc_core.predictions import Bools, Floats, Indices
 
 A = TypeVar("A")
@@ -89,58 +86,3 @@ def running_total(values: Any) -> Floats:
     totals = np.zeros(len(values) + 1)
     np.cumsum(values, out=totals[1:])
     return totals
-
-
-def as_labels(labels: ArrayLike, positive: object = None) -> Bools:
-    values = np.asarray(labels)
-    if values.ndim != 1:
-        raise InputError(_("Labels must be one column, but their shape is {shape}.", shape=values.shape))
-    if values.dtype == np.bool_ and positive is None:
-        return values
-    if _has_missing(values):
-        raise InputError(_("Some labels are missing. Remove those rows first."))
-    is_positive: Bools = np.asarray(values == (1 if positive is None else positive))
-    if positive is None:
-        expected = len(values) - np.count_nonzero(is_positive)
-        if np.count_nonzero(values == 0) != expected and np.count_nonzero(values == -1) != expected:
-            found = listed(dict.fromkeys(map(repr, values[:1000].tolist())), 6)
-            raise InputError(
-                _("Labels must be 0 and 1, or true and false, unless `positive` is given. Found: {found}.", found=found)
-            )
-    return is_positive
-
-
-def _has_missing(values: Any) -> bool:
-    if values.dtype.kind == "O":
-        # pandas' NA has no truth value, so it is recognised by its text.
-        return any(value is None or str(value) == "<NA>" or value != value for value in set(values.tolist()))
-    return values.dtype.kind == "f" and bool(np.isnan(values).any())
-
-
-def as_numbers(values: ArrayLike, name: str, length: int) -> Floats:
-    try:
-        numbers = np.asarray(values, dtype=np.float64)
-    except (TypeError, ValueError) as error:
-        raise InputError(_("`{name}` must hold numbers: {error}", name=name, error=error)) from error
-    if numbers.shape != (length,):
-        raise InputError(
-            _(
-                "`{name}` must have one number for each of the {length} labels, but its shape is {shape}.",
-                name=name,
-                length=length,
-                shape=numbers.shape,
-            )
-        )
-    return numbers
-
-
-def as_amounts(values: ArrayLike | None, name: str, length: int) -> Floats | None:
-    """Counts or weights: finite and not negative; counts are whole."""
-    if values is None:
-        return None
-    amounts = as_numbers(values, name, length)
-    if length and not (amounts.min() >= 0 and np.isfinite(amounts.max())):
-        raise InputError(_("`{name}` must be finite and not negative.", name=name))
-    if name == "counts" and (amounts != np.floor(amounts)).any():
-        raise InputError(_("`counts` must be whole numbers. Pass fractions as `weights`."))
-    return amounts

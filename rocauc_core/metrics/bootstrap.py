@@ -6,7 +6,10 @@ from functools import partial
 
 import numpy as np
 
+from rocauc_core.errors import InputError
+from rocauc_core.i18n import _
 from rocauc_core.metrics.area import auc, average_precision, partial_auc
+from rocauc_core.metrics.arguments import shown
 from rocauc_core.metrics.arrays import both, ratio
 from rocauc_core.metrics.cutoffs import Rule, best_steps, step_thresholds
 from rocauc_core.metrics.proportions import Interval
@@ -135,6 +138,9 @@ def _tpr_at(curve: Curve, fpr: Floats) -> Floats:
 
 def bands(ranking: Ranking, max_fpr: float, *, progress: Progress | None = None) -> Bands:
     """Percentile intervals. The ROC band is pointwise, on TPR at fixed FPR."""
+    partial_auc(ranking, max_fpr)  # refuses a wrong argument before any resampling
+    if not (progress is None or callable(progress)):
+        raise InputError(_("`progress` must be a function, but is {value}.", value=shown(progress)))
 
     def statistic(curve: Curve, _out_of_bag: object) -> Floats:
         part = partial_auc(curve, max_fpr)

@@ -7,25 +7,41 @@ from typing import Any, Literal
 
 import numpy as np
 
+from rocauc_core.metrics.arguments import require_number, require_result
 from rocauc_core.metrics.arrays import near_lowest, ratio, running_total
 from rocauc_core.metrics.gain import collected, gain
-from rocauc_core.metrics.ranking import Curve, Ranking
+from rocauc_core.metrics.ranking import Curve, Ranking, require_ranking
 from rocauc_core.predictions import Floats
+
+
+@dataclass(frozen=True, eq=False)
+class RunningValue:
+    """The responses' own values, added up over the steps of one ranking."""
+
+    totals: Floats
 
 
 @dataclass(frozen=True, eq=False)
 class Economics:
     cost_per_item: float
-    value: float | Floats  # of every response alike, or from `running_value`
+    value: float | RunningValue  # a number is that of every response alike
     fixed_cost: float = 0.0
     budget: float | None = None
+
+    def __post_init__(self) -> None:
+        require_number("cost_per_item", self.cost_per_item, 0)
+        if not isinstance(self.value, RunningValue):
+            require_number("value", self.value, 0)
+        require_number("fixed_cost", self.fixed_cost, 0)
+        if self.budget is not None:
+            require_number("budget", self.budget, 0)
 
     def spend(self, mailed: Any) -> Any:
         return np.where(mailed > 0, self.fixed_cost + self.cost_per_item * mailed, 0.0)
 
     def running_value(self, curve: Curve) -> tuple[Floats, float]:
         """A running total over the curve's steps, and the factor that turns it into money."""
-        return (self.value, 1.0) if isinstance(self.value, np.ndarray) else (curve.tp, self.value)
+        return (self.value.totals, 1.0) if isinstance(self.value, RunningValue) else (curve.tp, self.value)
 
     @property
     def affordable(self) -> float:
@@ -56,10 +72,10 @@ class Plan:
     set_by: Literal["profit", "budget"]
 
 
-def running_value(ranking: Ranking, scores: Floats, values: Floats) -> Floats:
+def running_value(ranking: Ranking, scores: Floats, values: Floats) -> RunningValue:
     """Add up the positives' own values, in ranking order."""
     steps = np.searchsorted(ranking.positive.keys, ranking.sign * scores)
-    return running_total(np.bincount(steps, values, minlength=len(ranking.positive.keys)))
+    return RunningValue(running_total(np.bincount(steps, values, minlength=len(ranking.positive.keys))))
 
 
 def profit(curve: Curve, economics: Economics, mailed: Any) -> Profit:
@@ -71,6 +87,8 @@ def profit(curve: Curve, economics: Economics, mailed: Any) -> Profit:
 
 def plan(curve: Curve, economics: Economics) -> Plan:
     """The whole number of items that earns most within the budget; of equals, the smallest."""
+    require_ranking(curve, "curve")
+    require_result("economics", economics, Economics, "Economics")
     totals, factor = economics.running_value(curve)
     rounding = 1e-13 * (abs(factor * curve.scale[0] * totals[-1]) + economics.fixed_cost)
 

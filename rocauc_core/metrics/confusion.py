@@ -5,8 +5,9 @@ from typing import Any
 
 import numpy as np
 
+from rocauc_core.metrics.arguments import as_points, require_number
 from rocauc_core.metrics.arrays import ratio
-from rocauc_core.metrics.ranking import ClassScores, Ranking
+from rocauc_core.metrics.ranking import ClassScores, Ranking, require_ranking
 
 
 @dataclass(frozen=True)
@@ -63,7 +64,7 @@ class Confusion:
     @property
     def mcc(self) -> Any:
         tp, fp, tn, fn = self.in_population
-        return ratio(tp * tn - fp * fn, np.sqrt((tp + fp) * (tp + fn) * (tn + fp) * (tn + fn)))
+        return ratio(tp * tn - fp * fn, np.sqrt((tp + fp) * (tp + fn)) * np.sqrt((tn + fp) * (tn + fn)))
 
     @property
     def net_benefit(self) -> Any:
@@ -73,15 +74,19 @@ class Confusion:
         return (tp - fp * odds) / (tp + fp + tn + fn)
 
     def cost(self, false_alarm: float, miss: float) -> Any:
+        require_number("false_alarm", false_alarm, 0)
+        require_number("miss", miss, 0)
         return self.scale[1] * self.fp * false_alarm + self.scale[0] * self.fn * miss
 
 
 def confusion(ranking: Ranking, threshold: Any) -> Confusion:
     """Count with `score >= threshold` as positive, or `<=` where lower scores mean positive."""
-    return confusion_within(ranking, ranking.positive, ranking.negative, threshold)
+    require_ranking(ranking)
+    return confusion_within(ranking, ranking.positive, ranking.negative, as_points(threshold, "threshold"))
 
 
 def confusion_within(whole: Ranking, positive: ClassScores, negative: ClassScores, threshold: Any) -> Confusion:
     """The same for some of a ranking's rows, where a class may be empty."""
-    tp, fp = (side.mass[side.reached(whole.sign * threshold)] for side in (positive, negative))
-    return Confusion(threshold, tp, fp, negative.total - fp, positive.total - tp, whole.scale)
+    hits, alarms = (side.reached(whole.sign * threshold) for side in (positive, negative))
+    tn, fn = negative.beyond(alarms)[0], positive.beyond(hits)[0]
+    return Confusion(threshold, positive.mass[hits], negative.mass[alarms], tn, fn, whole.scale)

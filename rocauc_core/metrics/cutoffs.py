@@ -3,17 +3,21 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Literal, assert_never
+from typing import Literal, assert_never, get_args
 
 import numpy as np
 
+from rocauc_core.errors import InputError
+from rocauc_core.i18n import _
+from rocauc_core.metrics.arguments import require_number, require_result, shown
 from rocauc_core.metrics.arrays import blocks, near_lowest, ratio
 from rocauc_core.metrics.confusion import Confusion, confusion
-from rocauc_core.metrics.ranking import Curve, Ranking
+from rocauc_core.metrics.ranking import Curve, Ranking, require_ranking
 from rocauc_core.predictions import Bools, Floats, Indices
 
 Constraint = Literal["min_recall", "min_specificity", "min_precision", "max_flagged"]
-Goal = Literal["youden", "top_left", "f1", "min_cost"] | Constraint
+Optimum = Literal["youden", "top_left", "f1", "min_cost"]
+Goal = Optimum | Constraint
 
 # Rounding must not part optima that are equal on paper.
 ROUNDING = 1e-14
@@ -25,6 +29,25 @@ class Rule:
     limit: float = 0.0
     false_alarm: float = 0.0
     miss: float = 0.0
+
+    def __post_init__(self) -> None:
+        goals = (*get_args(Optimum), *get_args(Constraint))
+        if not isinstance(self.goal, str) or self.goal not in goals:
+            raise InputError(
+                _("`goal` must be one of {goals}, but is {value}.", goals=", ".join(goals), value=shown(self.goal))
+            )
+        is_constraint, is_cost = self.goal in get_args(Constraint), self.goal == "min_cost"
+        for name, value, applies in (
+            ("limit", self.limit, is_constraint),
+            ("false_alarm", self.false_alarm, is_cost),
+            ("miss", self.miss, is_cost),
+        ):
+            is_share = applies and is_constraint and self.goal != "max_flagged"
+            require_number(name, value, 0, 1 if is_share else math.inf)
+            if value and not applies:
+                raise InputError(
+                    _("The rule {goal} takes no `{name}`, but it is {value}.", goal=self.goal, name=name, value=value)
+                )
 
 
 @dataclass(frozen=True)
@@ -41,6 +64,8 @@ class Cutoff:
 
 def best_cutoff(ranking: Ranking, rule: Rule) -> Cutoff | None:
     """None where no threshold meets the rule's constraint."""
+    require_ranking(ranking)
+    require_result("rule", rule, Rule, "Rule")
     steps = best_steps(ranking, rule)
     if not len(steps):
         return None

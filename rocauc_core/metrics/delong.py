@@ -7,19 +7,21 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
+from rocauc_core.errors import InputError
+from rocauc_core.i18n import _
 from rocauc_core.metrics.area import auc
-from rocauc_core.metrics.arrays import (
+from rocauc_core.metrics.arguments import (
     as_amounts,
     as_labels,
-    as_numbers,
-    blocks,
-    both,
-    dot,
-    running_total,
-    sorted_with_order,
+    as_scores,
+    require_finite,
+    require_flag,
+    require_result,
+    shown,
 )
+from rocauc_core.metrics.arrays import blocks, both, dot, running_total, sorted_with_order
 from rocauc_core.metrics.proportions import Z95, Interval
-from rocauc_core.metrics.ranking import Ranking, locate, require_both_classes, require_finite, ties
+from rocauc_core.metrics.ranking import Ranking, locate, require_both_classes, ties
 from rocauc_core.predictions import Floats
 
 # With fewer observations than this in a class, the normal approximation is poor.
@@ -103,20 +105,30 @@ def compare(
     lower_is_positive: tuple[bool, bool] = (False, False),
 ) -> Comparison:
     """Paired DeLong test of two models that scored the same rows. The options are those of `rank`."""
+    if not isinstance(lower_is_positive, tuple | list) or len(lower_is_positive) != 2:
+        raise InputError(
+            _("`lower_is_positive` must be a pair, one for each model, but is {value}.", value=shown(lower_is_positive))
+        )
+    for lower in lower_is_positive:
+        require_flag("lower_is_positive", lower)
     is_positive = as_labels(labels, positive)
     size = len(is_positive)
-    a, b = as_numbers(scores_a, "scores_a", size), as_numbers(scores_b, "scores_b", size)
+    a, b = as_scores(scores_a, "scores_a", size), as_scores(scores_b, "scores_b", size)
     counts, weights = as_amounts(counts, "counts", size), as_amounts(weights, "weights", size)
     mass = counts if weights is None else weights if counts is None else counts * weights
     classes = [np.flatnonzero(rows if mass is None else rows & (mass > 0)) for rows in (is_positive, ~is_positive)]
     require_both_classes(*map(len, classes))
     masses = [np.ones(len(rows)) if mass is None else mass[rows] for rows in classes]
 
-    def placements(scores: Floats, lower: bool) -> list[Floats]:
-        return _placements([scores[rows] * (-1 if lower else 1) for rows in classes], None if mass is None else masses)
+    def placements(name: str, scores: Floats, lower: bool) -> list[Floats]:
+        by_class = [scores[rows] * (-1 if lower else 1) for rows in classes]
+        require_finite(name, *by_class)
+        return _placements(by_class, None if mass is None else masses)
 
     of_a, of_b = both(
-        lambda: placements(a, lower_is_positive[0]), lambda: placements(b, lower_is_positive[1]), size=size
+        lambda: placements("scores_a", a, lower_is_positive[0]),
+        lambda: placements("scores_b", b, lower_is_positive[1]),
+        size=size,
     )
     difference = dot(masses[0], of_a[0] - of_b[0]) / float(masses[0].sum())
     variance = n = 0.0
@@ -130,7 +142,6 @@ def compare(
 
 def _placements(scores: list[Floats], masses: list[Floats] | None) -> list[Floats]:
     """For each row of each class, the share of the other class that scores below it, ties counting half."""
-    require_finite(*scores)
     ordered, orders = zip(*map(sorted_with_order, scores), strict=True)
     result = []
     for own, other in ((0, 1), (1, 0)):
@@ -146,6 +157,8 @@ def _placements(scores: list[Floats], masses: list[Floats] | None) -> list[Float
 
 def compare_unpaired(a: AucEstimate, b: AucEstimate) -> Comparison:
     """Test AUCs from different rows, with Student's t and Welch's degrees of freedom, as pROC does."""
+    require_result("a", a, AucEstimate, "auc_estimate")
+    require_result("b", b, AucEstimate, "auc_estimate")
     variance = a.variance + b.variance
     df = variance**2 / (a.variance**2 / (a.n - 1) + b.variance**2 / (b.n - 1)) if variance > 0 else math.nan
     return _test(a.n + b.n, a.auc - b.auc, variance, df)

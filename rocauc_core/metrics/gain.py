@@ -5,8 +5,9 @@ from typing import Any
 
 import numpy as np
 
+from rocauc_core.metrics.arguments import as_points
 from rocauc_core.metrics.arrays import ratio
-from rocauc_core.metrics.ranking import Curve
+from rocauc_core.metrics.ranking import Curve, require_ranking
 from rocauc_core.predictions import Floats
 
 
@@ -58,7 +59,8 @@ def collected(curve: Curve, totals: Floats, mailed: Any) -> Any:
 
 
 def gain(curve: Curve, mailed: Any) -> Gain:
-    mailed = np.minimum(mailed, curve.population)
+    require_ranking(curve, "curve")
+    mailed = np.minimum(as_points(mailed, "mailed", 0), curve.population)
     responders = curve.scale[0] * curve.positives
     at_random = mailed * responders / curve.population
     return Gain(mailed, collected(curve, curve.tp, mailed), at_random)

@@ -50,7 +50,8 @@ def wilson(hits: float, total: float) -> Interval:
 
 def cell(side: ClassScores, start: int, stop: int, scale: float) -> Cell:
     """The rows of one class between two of its distinct scores."""
-    mass, squares = (float(totals[stop] - totals[start]) for totals in (side.mass, side.squares))
+    between = (totals[stop] - totals[start] for totals in (side.mass, side.squares))
+    mass, squares = map(float, side.beyond(start) if stop == len(side.keys) else between)
     if mass > 0 and squares > 0:
         return Cell(mass / (squares / mass), scale * squares / mass)
     return Cell(0.0, scale * float(side.squares[-1]) / side.total)
@@ -90,5 +91,5 @@ def rates(ranking: Ranking, threshold: float) -> Rates:
         share(tp, fp),
         share(tn, fn),
         likelihood_ratio(float(at.recall / at.fpr) if at.fp else math.nan, (tp, fn), (fp, tn)),
-        likelihood_ratio(float((1 - at.recall) / at.specificity) if at.tn else math.nan, (fn, tp), (tn, fp)),
+        likelihood_ratio(float(at.fn / ranking.positives / at.specificity) if at.tn else math.nan, (fn, tp), (tn, fp)),
     )

@@ -1,7 +1,7 @@
 """The one primitive: each class sorted once, and the ROC curve's steps between them."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal, Self
 
 import numpy as np
@@ -9,16 +9,16 @@ from numpy.typing import ArrayLike
 
 from rocauc_core.errors import InputError
 from rocauc_core.i18n import _
-from rocauc_core.metrics.arrays import (
+from rocauc_core.metrics.arguments import (
     as_amounts,
     as_labels,
-    as_numbers,
-    blocks,
-    both,
-    chosen,
-    running_total,
-    sorted_with_order,
+    as_scores,
+    require_finite,
+    require_flag,
+    require_number,
+    require_result,
 )
+from rocauc_core.metrics.arrays import blocks, both, chosen, running_total, sorted_with_order
 from rocauc_core.predictions import Bools, Floats, Indices
 
 
@@ -40,10 +40,24 @@ class ClassScores:
     squares: Floats  # running total of count × weight², for variances
     size: float  # observations: counts enlarge it, weights do not
     rows: WeightedRows | None = None
+    tails: tuple[Floats, Floats] | None = None  # both totals from the other end, where subtraction would lose them
 
     @property
     def total(self) -> float:
         return float(self.mass[-1])
+
+    @property
+    def effective_size(self) -> float:
+        """How many observations of equal weight would be as precise (Kish 1965)."""
+        if self.rows is None or not self.size:
+            return self.size
+        return float(f"{self.total**2 / self.squares[-1]:.12g}")  # equal weights give exactly `size`
+
+    def beyond(self, reached: Any) -> tuple[Any, Any]:
+        """The mass and the squares that lie after the first `reached` distinct scores."""
+        if self.tails:
+            return self.tails[0][reached], self.tails[1][reached]
+        return self.mass[-1] - self.mass[reached], self.squares[-1] - self.squares[reached]
 
     def reached(self, keys: Any) -> Any:
         """How many distinct scores are at least as good as each key."""
@@ -63,6 +77,7 @@ class Curve:
     fp_before: Floats
     negatives: float
     scale: tuple[float, float]  # what one positive and one negative stand for in the population
+    is_share_given: bool = field(default=False, kw_only=True)  # the prevalence was set, not observed
 
     @property
     def positives(self) -> float:
@@ -95,9 +110,16 @@ class Curve:
         """The same curve for a population with another share of positives, or of another size."""
         if prevalence is None and size is None:
             return self
-        share = self.prevalence if prevalence is None else prevalence
+        if prevalence is not None:
+            require_number("prevalence", prevalence, 0, 1, ends="()")
+        if size is not None:
+            require_number("size", size, 0, ends="()")
         total = self.population if size is None else size
-        return replace(self, scale=(share * total / self.positives, (1 - share) * total / self.negatives))
+        if prevalence is None:
+            growth = total / self.population
+            return replace(self, scale=(self.scale[0] * growth, self.scale[1] * growth))
+        scale = prevalence * total / self.positives, (1 - prevalence) * total / self.negatives
+        return replace(self, scale=scale, is_share_given=True)
 
 
 @dataclass(frozen=True, eq=False)
@@ -138,9 +160,10 @@ def rank(
     Labels are 0/1, -1/1 or booleans; otherwise name the `positive` value, and all others are negative.
     `counts` repeat rows. `weights` are sampling weights: they change estimates but do not enlarge the sample.
     """
+    require_flag("lower_is_positive", lower_is_positive)
     is_positive = as_labels(labels, positive)
     size = len(is_positive)
-    values = as_numbers(scores, "scores", size)
+    values = as_scores(scores, "scores", size)
     amounts = as_amounts(counts, "counts", size), as_amounts(weights, "weights", size)
     sign: Literal[1, -1] = 1 if lower_is_positive else -1
     positives, negatives = both(
@@ -149,6 +172,10 @@ def rank(
         size=size,
     )
     return merge(positives, negatives, sign)
+
+
+def require_ranking(value: object, name: str = "ranking") -> None:
+    require_result(name, value, Curve, "rank")
 
 
 def merge(positives: ClassScores, negatives: ClassScores, sign: Literal[1, -1]) -> Ranking:
@@ -188,12 +215,12 @@ def sort_class(members: Bools, scores: Floats, sign: int, counts: Floats | None,
     keys *= sign
     if counts is None and weights is None:
         keys.sort()
-        require_finite(keys[:1], keys[-1:])
+        require_finite("scores", keys[:1], keys[-1:])
         distinct, edges = ties(keys)
         mass = np.arange(len(keys) + 1.0) if isinstance(edges, slice) else edges.astype(np.float64)
         return ClassScores(distinct, mass, mass, len(keys))
 
-    require_finite(keys)
+    require_finite("scores", keys)
     keys, order = sorted_with_order(keys)
     distinct, edges = ties(keys)
     counts, weights = (
@@ -201,17 +228,23 @@ def sort_class(members: Bools, scores: Floats, sign: int, counts: Floats | None,
     )
     size = len(keys) if counts is None else float(counts.sum())
     if weights is None:
+        assert counts is not None
         mass = running_total(counts)[edges]
-        return ClassScores(distinct, mass, mass, size)
+        return ClassScores(distinct, mass, mass, size, tails=_tails(counts, counts, mass, mass, edges))
     amounts = weights if counts is None else weights * counts
-    mass = running_total(amounts)[edges]
-    squares = running_total(np.multiply(amounts, weights, out=order.view(np.float64)))[edges]  # the order is spent
-    return ClassScores(distinct, mass, squares, size, WeightedRows(edges, counts, weights))
+    squared = np.multiply(amounts, weights, out=order.view(np.float64))  # the order is spent
+    mass, squares = running_total(amounts)[edges], running_total(squared)[edges]
+    tails = _tails(amounts, squared, mass, squares, edges)
+    return ClassScores(distinct, mass, squares, size, WeightedRows(edges, counts, weights), tails)
 
 
-def require_finite(*scores: Floats) -> None:
-    if not all(np.isfinite(each).all() for each in scores):
-        raise InputError(_("Scores must be finite numbers, but some are missing or infinite."))
+def _tails(
+    amounts: Floats, squared: Floats, mass: Floats, squares: Floats, edges: Indices | slice
+) -> tuple[Floats, Floats] | None:
+    """Totals from the worst score up, only where the last row is too light to show in the running totals."""
+    if not len(amounts) or (amounts[-1] > 1e-10 * mass[-1] and squared[-1] > 1e-13 * squares[-1]):
+        return None
+    return running_total(amounts[::-1])[::-1][edges], running_total(squared[::-1])[::-1][edges]
 
 
 def ties(keys: Floats) -> tuple[Floats, Indices | slice]:

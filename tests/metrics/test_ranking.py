@@ -22,6 +22,7 @@ from rocauc_core import (
     rank,
 )
 from rocauc_core.metrics.arrays import sorted_with_order
+from rocauc_core.metrics.proportions import rates
 from rocauc_core.metrics.thresholds import landmarks
 from tests.samples import scored
 
@@ -107,6 +108,12 @@ def test_prevalence_corrects_precision_and_leaves_recall():
     assert at.recall == 0.8
     assert at.precision == pytest.approx(0.8 * 0.001 / (0.8 * 0.001 + 0.01 * 0.999))
     assert at.npv == pytest.approx(0.99 * 0.999 / (0.99 * 0.999 + 0.2 * 0.001))
+
+
+@pytest.mark.parametrize("amount", [{"weights": [1e10, 1e10, 1e-10, 3e-10]}, {"counts": [1e17, 1e17, 1, 3]}])
+def test_light_rows_count_beside_heavy_ones(amount):
+    ranking = rank([1, 0, 1, 0], [0.9, 0.8, 0.2, 0.1], **amount)
+    assert [confusion(ranking, 0.5).npv, rates(ranking, 0.5).npv.value] == pytest.approx([0.75, 0.75])
 
 
 def test_undefined_is_not_zero():
