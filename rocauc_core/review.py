@@ -3,7 +3,7 @@
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field, replace
 from itertools import combinations
-from typing import Any, TypeVar
+from typing import Any, Literal, TypeVar
 
 import numpy as np
 
@@ -13,11 +13,12 @@ from rocauc_core.ingest import memory
 from rocauc_core.ingest.categories import read_segments
 from rocauc_core.ingest.dataset import Dataset
 from rocauc_core.ingest.numbers import read_numbers
+from rocauc_core.ingest.suggest import Profile
 from rocauc_core.metrics import area, bootstrap, calibration, campaign, thresholds
 from rocauc_core.metrics.arrays import chosen
 from rocauc_core.metrics.confusion import Confusion, confusion
 from rocauc_core.metrics.cutoffs import Cutoff, Goal, Rule, best_cutoff
-from rocauc_core.metrics.delong import AucEstimate, Comparison, auc_estimate, compare, compare_unpaired, holm
+from rocauc_core.metrics.delong import AucEstimate, Comparison, Verdict, auc_estimate, compare, compare_unpaired, holm
 from rocauc_core.metrics.gain import Gain, gain
 from rocauc_core.metrics.overlap import Overlap, chance_flagged, overlap
 from rocauc_core.metrics.proportions import Rates, rates
@@ -37,6 +38,26 @@ class Pair:
     b: "ModelReview"
     test: Comparison
     p_holm: float
+    verdict: Verdict | Literal["backwards"]  # after Holm's correction; "backwards" withholds it
+    backwards: tuple["ModelReview", ...] = ()  # whose direction must be settled first
+
+    @property
+    def better(self) -> "ModelReview | None":
+        return None if self.verdict != "different" else self.a if self.test.difference > 0 else self.b
+
+    def reversed(self) -> "Pair":
+        return replace(self, a=self.b, b=self.a, test=self.test.reversed())
+
+    def withheld_for(self, models: "list[ModelReview]") -> "Pair":
+        """No verdict while one of `models` runs backwards, or might catch up with the winner if turned round."""
+        winner = self.better and self.better.estimate.ci
+
+        def is_in_doubt(estimate: AucEstimate) -> bool:
+            might_win = winner and estimate.is_below_half and 1 - (estimate.ci or (0, 1))[0] >= winner[0]
+            return estimate.runs_backwards or bool(might_win)
+
+        backwards = tuple(model for model in models if is_in_doubt(model.estimate))
+        return replace(self, verdict="backwards", backwards=backwards) if backwards else self
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,8 +97,29 @@ class Review:
     def pairs(self) -> list[Pair]:
         models = list(combinations(self.models, 2))
         tests = [self._compare(a, b) for a, b in models]
-        adjusted = holm([test.p for test in tests])
-        return [Pair(a, b, test, p) for (a, b), test, p in zip(models, tests, adjusted, strict=True)]
+        adjusted = zip(
+            holm([test.p for test in tests]), holm([np.fmax(test.p, test.p_cautious) for test in tests]), strict=True
+        )
+        return [
+            Pair(a, b, test, p, replace(test, p=p, p_cautious=cautious).verdict).withheld_for([a, b])
+            for (a, b), test, (p, cautious) in zip(models, tests, adjusted, strict=True)
+        ]
+
+    @property
+    def ranked(self) -> list["ModelReview"]:
+        return sorted(self.models, key=lambda model: -model.estimate.auc)
+
+    @property
+    def ranked_pairs(self) -> list[Pair]:
+        """Each pair with its higher AUC first, the two highest models' pair before all others."""
+        place = {model.name: index for index, model in enumerate(self.ranked)}
+        pairs = [pair if place[pair.a.name] < place[pair.b.name] else pair.reversed() for pair in self.pairs]
+        return sorted(pairs, key=lambda pair: (place[pair.a.name], place[pair.b.name]))
+
+    @property
+    def leading_pair(self) -> Pair:
+        """The two highest AUCs. Its verdict crowns a model, so it waits for every model's direction."""
+        return self.ranked_pairs[0].withheld_for(self.models)
 
     def _compare(self, a: "ModelReview", b: "ModelReview") -> Comparison:
         def compute() -> Comparison:
@@ -103,7 +145,7 @@ class Review:
             if not 0 < positives.sum() < shared.sum():
                 return None
             rankings = [
-                model.ranking if (shared == model.used).all() else replace(model.rank(shared), scale=a.ranking.scale)
+                replace(model.sample if (shared == model.used).all() else model.rank(shared), scale=a.mailing.scale)
                 for model in (a, b)
             ]
             volume = float(confusion(rankings[0], a.threshold).flagged)
@@ -114,14 +156,12 @@ class Review:
             return overlap(
                 chances[0],
                 chances[1],
-                self.predictions.mass(positives) * a.ranking.scale[0],
+                self.predictions.mass(positives) * a.mailing.scale[0],
                 rankings[0].population,
                 volume,
             )
 
-        return self.remember(
-            "overlap", (a.name, b.name, a.lower, b.lower, a.threshold, self.settings.prevalence), compute
-        )
+        return self.remember("overlap", (a.name, b.name, a.lower, b.lower, a.threshold, a.mailing.scale), compute)
 
     @property
     def rules(self) -> dict[Goal, Rule]:
@@ -194,7 +234,7 @@ class ModelReview:
 
     @property
     def mailing(self) -> Ranking:
-        """The ranking for the list that is to be mailed."""
+        """The same at the list size, if one is set. Every number of people or of money is for this population."""
         size = self.settings.list_size
         return self._of_population("mailing", lambda ranking: ranking.in_population(size=size), size)
 
@@ -240,7 +280,13 @@ class ModelReview:
 
     @property
     def at(self) -> Confusion:
-        return confusion(self.ranking, self.threshold)
+        return confusion(self.mailing, self.threshold)
+
+    @property
+    def cost(self) -> float | None:
+        """Of the false alarms and misses at the threshold, where both have a price."""
+        costs = self.review.rules.get("min_cost")
+        return float(self.at.cost(costs.false_alarm, costs.miss)) if costs else None
 
     @property
     def rates(self) -> Rates:
@@ -248,9 +294,18 @@ class ModelReview:
 
     def cutoff(self, rule: Rule) -> Cutoff | None:
         on_curve = rule.goal in ("youden", "top_left", "min_recall", "min_specificity")
-        prevalence = None if on_curve else self.settings.prevalence
-        found = self.remember(rule.goal, lambda: best_cutoff(self.ranking, rule), rule, prevalence)
-        return found and replace(found, at=replace(found.at, scale=self.ranking.scale))
+        scale = self.mailing.scale
+        found = self.remember(rule.goal, lambda: best_cutoff(self.mailing, rule), rule, None if on_curve else scale)
+        return found and replace(found, at=replace(found.at, scale=scale))
+
+    def is_in_force(self, rule: Rule) -> bool:
+        """Whether the threshold flags the very rows that the rule's cut-off does."""
+        if (cutoff := self.cutoff(rule)) is None:
+            return False
+        keys = self.sample.sign * cutoff.at.threshold, self.sample.sign * self.threshold
+        return all(
+            side.reached(keys[0]) == side.reached(keys[1]) for side in (self.sample.positive, self.sample.negative)
+        )
 
     def rows_in_cell(self, *, positive: bool, flagged: bool) -> Indices:
         """The rows behind one cell of the matrix, in file order."""
@@ -263,7 +318,13 @@ class ModelReview:
         return self._costly("bands", lambda ranking: bootstrap.bands(ranking, limit, progress=progress), limit)
 
     def check_cutoff(self, rule: Rule, progress: bootstrap.Progress | None = None) -> bootstrap.CutoffCheck | None:
-        return self._costly("check", lambda ranking: bootstrap.check_cutoff(ranking, rule, progress=progress), rule)
+        size = self.settings.list_size if rule.goal == "max_flagged" else None
+        return self._costly(
+            "check",
+            lambda ranking: bootstrap.check_cutoff(ranking.in_population(size=size), rule, progress=progress),
+            rule,
+            size,
+        )
 
     @property
     def gain(self) -> Gain:
@@ -333,9 +394,20 @@ class ModelReview:
         )
 
     @property
+    def segments_are_ids(self) -> bool:
+        table, name = self.review.dataset.table, self.settings.segment
+        return bool(name and Profile(table, table.find(name)).is_id)
+
+    @property
     def losses(self) -> calibration.Losses | None:
         return self._of_population("losses", calibration.losses) if self.sample.is_probability else None
 
     @property
+    def isotonic_fit(self) -> tuple[Floats, Floats]:
+        return self._costly("isotonic fit", calibration.isotonic_fit)
+
+    @property
     def calibration(self) -> calibration.Calibration | None:
-        return self._costly("calibration", calibration.calibration) if self.sample.is_probability else None
+        if not self.sample.is_probability:
+            return None
+        return self._of_population("calibration", lambda ranking: calibration.calibration(ranking, self.estimate))

@@ -1,8 +1,11 @@
+import re
+
 import numpy as np
 import pytest
 from sklearn.metrics import roc_auc_score
 
-from rocauc_core import InputError
+from rocauc_core import InputError, Rule
+from rocauc_core.charts.live import threshold_view
 from rocauc_core.demos import demos, sample_file
 from rocauc_core.present import findings, grids, mailing
 from rocauc_core.present.figures import count, exact, percent
@@ -55,6 +58,8 @@ def test_remembered_results_follow_every_setting(seed):
         {"value_column": "value"},
         {"lower_is_positive": ("score",)},
         {"list_size": 500, "budget": 60},
+        {"constraints": {"max_flagged": 40}},
+        {"list_size": 90},
         {"thresholds": {"score": 0.3}, "cost_fn": 30, "max_fpr": 0.5},
         {"prevalence": None, "model": "p"},
     ]
@@ -67,7 +72,9 @@ def test_remembered_results_follow_every_setting(seed):
             grids.comparisons(review),
             grids.segment_grid(model, model.segments),
         )
-        return repr((tables, model.plan, model.gain, model.losses, review.overlap(*review.models)))
+        return repr(
+            (tables, threshold_view(model), model.plan, model.gain, model.losses, review.overlap(*review.models))
+        )
 
     for change in changes:
         review = review.changed(**change)
@@ -118,6 +125,60 @@ def test_what_each_model_catches_at_equal_volume():
     }
 
 
+def markers(*shifts, size=200, **settings):
+    labels, generator = np.arange(size) % 2, np.random.default_rng(0)
+    scores = {name: generator.normal(size=size) + shift * labels for name, shift in zip("abc", shifts, strict=False)}
+    return review_of(csv_of(label=labels, **scores), {"scores": tuple(scores)}, **settings)
+
+
+@pytest.mark.parametrize("shifts", [(0.7, -1.8), (0.7, -1.8, 0.1)])
+def test_there_is_no_winner_while_a_model_runs_backwards(shifts):
+    review = markers(*shifts)
+    assert (review.leading_pair.verdict, review.leading_pair.better) == ("backwards", None)
+    assert findings.comparison_headline(review).startswith("No model is named better while an AUC is below 0.5: “b”")
+    assert "direction is in doubt" in grids.comparisons(review).notes[0]
+    assert review.changed(lower_is_positive=("b",)).leading_pair.better.name == "b"
+
+
+def test_a_model_just_below_half_matters_only_if_turning_it_round_could():
+    clear, close = markers(2, -0.05), markers(0.8, -0.3, size=60)
+    for review in (clear, close):
+        assert review.models[1].estimate.is_below_half and not review.models[1].estimate.runs_backwards
+        assert review.leading_pair.test.p < 0.05
+    assert (clear.leading_pair.verdict, close.leading_pair.verdict) == ("different", "backwards")
+
+
+def test_flagged_and_cost_are_for_the_list():
+    review = markers(1, 0.5, size=2000, prevalence=0.01, cost_fp=1, cost_fn=50, constraints={"max_flagged": 5000})
+    small, large = review.active, review.changed(list_size=1_000_000).active
+    assert (large.at.flagged, large.cost) == pytest.approx((500 * small.at.flagged, 500 * small.cost))
+    assert 0 < large.cutoff(Rule("max_flagged", 5000)).at.flagged <= 5000
+    assert large.check_cutoff(Rule("max_flagged", 5000)).recall < 0.2
+    assert large.review.overlap(*large.review.models).flagged == pytest.approx(large.at.flagged)
+    assert "list of 1,000,000" in grids.cutoffs(large).notes[0]
+    assert "2,000 cases" in grids.cutoffs(small).notes[0]
+
+
+@pytest.mark.parametrize(
+    ("threshold", "marked"), [(0.5, [0, 1, 2]), (0.7, [0, 1, 2]), (0.75, []), (0.9, [4]), (2, [3])]
+)
+def test_the_rules_in_force_are_those_that_flag_the_same_rows(threshold, marked):
+    limits = {"max_flagged": 0, "min_precision": 1}
+    model = review_of(MODEL_1, thresholds={"score": threshold}, constraints=limits).active
+    assert [row for row, rule in enumerate(model.review.rules.values()) if model.is_in_force(rule)] == marked
+    assert grids.cutoffs(model).marked == marked
+
+
+def test_a_wrong_level_is_never_softened_by_a_right_spread():
+    generator = np.random.default_rng(0)
+    truth = 1.2 + generator.normal(size=5000)
+    labels = generator.random(5000) < 1 / (1 + np.exp(-truth))
+    for scores, words in ((1 / (1 + np.exp(-truth - 1.1)), "too high"), (1 / (1 + np.exp(truth)), "run backwards")):
+        model = review_of(csv_of(label=labels * 1, score=scores)).active
+        sentence = findings.calibration_headline(model, model.calibration)
+        assert words in sentence and "slope" not in sentence
+
+
 def test_the_rows_behind_the_matrix():
     model = review_of(MODEL_1 + "1,\n").active
     cells = [
@@ -144,7 +205,7 @@ def test_what_could_mislead_is_pointed_out():
 
 
 def test_words_never_claim_more_than_the_data():
-    assert "does not make the result certain" in findings.basis(demo("model_2").active)
+    assert re.search(r"interval of the AUC: 0\.\d+ to 1\.000", findings.basis(demo("model_2").active))
     assert "rough guide" in findings.basis(demo("model_1").active)
     assert "does not show that they are equal" in findings.comparison_headline(demo("three_models"))
     assert "ranks better" in findings.comparison_headline(demo("direct_mail"))

@@ -1,15 +1,26 @@
 """The charts of comparisons, segments and calibration."""
 
 import math
+from collections.abc import Sequence
 
 import numpy as np
 
-from rocauc_core.charts.figure import Spec, axis, chart, error_bars, line, literal, model_line, numbers, reference
+from rocauc_core.charts.figure import (
+    Spec,
+    axis,
+    chart,
+    error_bars,
+    line,
+    literal,
+    model_line,
+    numbers,
+    reference,
+    short,
+)
 from rocauc_core.i18n import _
 from rocauc_core.metrics.calibration import Calibration, decision_curve
 from rocauc_core.metrics.proportions import Interval
 from rocauc_core.metrics.segments import Segment
-from rocauc_core.present.findings import ranked_pairs
 from rocauc_core.present.grids import segment_name
 from rocauc_core.review import ModelReview, Review
 
@@ -17,26 +28,38 @@ MOST_INTERVALS = 20
 
 
 def _intervals(
-    title: str, measure: str, rows: list[tuple[str, float, Interval | None]], mark: tuple[str, float], index: int
+    title: str,
+    measure: str,
+    rows: Sequence[tuple[tuple[str, ...], float, Interval | None]],
+    mark: tuple[str, float],
+    index: int,
 ) -> Spec:
+    """A row is named by one name, or by two for their difference."""
     values = [value for _name, value, _interval in rows]
     ends = np.array([interval or (math.nan, math.nan) for _name, _value, interval in rows]).reshape(-1, 2)
-    names, places = [literal(name) for name, _value, _interval in rows], list(range(len(rows)))
+    names = [literal(" − ".join(short(name, 200) for name in parts)) for parts, _value, _interval in rows]
+    ticks, places = [_tick(parts) for parts, _value, _interval in rows], list(range(len(rows)))
     dots = line(
         _("With 95% interval"), values, places, model_line(index), error_x=error_bars(values, *ends.T), text=names
     )
     dots |= {"mode": "markers", "marker": {"size": 10}, "hovertemplate": "%{text}<br>%{x:.3f}<extra></extra>"}
     upright = reference(mark[0], [mark[1]] * 2, [-1, len(rows)], hoverinfo="skip")
-    y = axis("", tickvals=places, ticktext=names, range=[len(rows) - 0.4, -0.6])
+    y = axis("", tickvals=places, ticktext=ticks, range=[len(rows) - 0.4, -0.6])
     low, high = np.nanmin([*values, *ends.flat, mark[1]]), np.nanmax([*values, *ends.flat, mark[1]])
     margin = max((high - low) / 12, 0.002)
     x = axis(measure, range=numbers([low - margin, high + margin]))
-    return chart(title, [dots, upright], x, y, height=110 + 34 * len(rows))
+    return chart(title, [dots, upright], x, y, height=110 + (42 if "<br>" in "".join(ticks) else 34) * len(rows))
+
+
+def _tick(names: tuple[str, ...]) -> str:
+    """Each name is shortened by itself, so that the sign between them stays."""
+    joint = " − " if sum(map(len, names)) <= 26 else "<br>− "
+    return joint.join(literal(short(name, 28)) for name in names)
 
 
 def difference_chart(review: Review) -> Spec:
-    pairs = ranked_pairs(review)[:MOST_INTERVALS]  # the table has them all
-    rows = [(f"{pair.a.name} − {pair.b.name}", pair.test.difference, pair.test.ci) for pair in pairs]
+    pairs = review.ranked_pairs[:MOST_INTERVALS]  # the table has them all
+    rows = [((pair.a.name, pair.b.name), pair.test.difference, pair.test.ci) for pair in pairs]
     return _intervals(_("Differences in AUC"), _("Difference in AUC"), rows, (_("No difference"), 0), 0)
 
 
@@ -44,7 +67,9 @@ def segment_chart(model: ModelReview, segments: list[Segment]) -> Spec:
     defined = [segment for segment in segments if not math.isnan(segment.estimate.auc)]
     largest = sorted(defined, key=lambda segment: -segment.estimate.n)[:MOST_INTERVALS]
     rows = [
-        (segment_name(segment), segment.estimate.auc, segment.estimate.ci) for segment in defined if segment in largest
+        ((segment_name(segment),), segment.estimate.auc, segment.estimate.ci)
+        for segment in defined
+        if segment in largest
     ]
     title = (
         _("AUC by segment") if len(defined) == len(rows) else _("AUC of the {count} largest segments", count=len(rows))
@@ -62,7 +87,7 @@ def reliability_chart(model: ModelReview, fit: Calibration) -> Spec:
     )
     traces = [
         groups | {"mode": "markers", "marker": {"size": 9}},
-        line(_("Isotonic fit"), fit.isotonic_scores, fit.isotonic_fit, style | {"width": 1.5}, opacity=0.6),
+        line(_("Isotonic fit"), *model.isotonic_fit, style | {"width": 1.5}, opacity=0.6),
         reference(_("Perfect calibration"), [0, 1], [0, 1], hoverinfo="skip"),
     ]
     x, y = (

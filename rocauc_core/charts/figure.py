@@ -4,11 +4,13 @@ Figures are plain dictionaries in Plotly's schema: `plotly.graph_objects` would 
 """
 
 import html
+import math
 from typing import Any
 
 import numpy as np
 
 from rocauc_core.i18n import _
+from rocauc_core.present.figures import printable
 
 Spec = dict[str, Any]
 
@@ -20,8 +22,17 @@ _MODEL_DASHES = ("solid", "dash", "dashdot", "longdash", "longdashdot", "dot")
 
 def literal(text: str) -> str:
     """A user's text as Plotly should show it: no tags, no `%{x}` templates, no formulas."""
-    shown = text if len(text) <= 60 else f"{text[:30]}…{text[-29:]}"
-    return html.escape(shown, quote=False).replace("%", "&#37;").replace("$", "&#36;")
+    return html.escape(printable(text), quote=False).replace("%", "&#37;").replace("$", "&#36;")
+
+
+def short(text: str, most: int = 60) -> str:
+    """For the screen. Its two ends are what tells a name from its siblings."""
+    return text if len(text) <= most else f"{text[: most // 2]}…{text[1 - most // 2 :]}"
+
+
+def named(name: str) -> Spec:
+    """A trace's name on screen, and under `meta` the whole of it for saved figures and tables."""
+    return {"name": literal(short(name)), "meta": literal(short(name, 400))}
 
 
 def model_line(index: int, width: float = 2.5, *, dashed: bool = False) -> Spec:
@@ -37,7 +48,8 @@ def translucent(colour: str, opacity: float) -> str:
 def numbers(values: Any) -> list[float | None]:
     """Ten digits are plenty for a chart and its table, and halve what is sent."""
     return [
-        float(f"{value:.10g}") if value - value == 0 else None
+        # Rounding the largest float would overflow.
+        None if not math.isfinite(value) else value if abs(value) > 1e308 else float(f"{value:.10g}")
         for value in np.asarray(values, dtype=np.float64).tolist()
     ]
 
@@ -46,7 +58,7 @@ def line(name: str, x: Any, y: Any, style: Spec, **options: Any) -> Spec:
     return {
         "type": "scatter",
         "mode": "lines",
-        "name": literal(name),
+        **named(name),
         "x": numbers(x),
         "y": numbers(y),
         "line": style,

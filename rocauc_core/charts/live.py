@@ -18,7 +18,7 @@ from rocauc_core.metrics.gain import Gain, gain
 from rocauc_core.metrics.thresholds import mailing_stops, stops
 from rocauc_core.predictions import Floats
 from rocauc_core.present import findings
-from rocauc_core.present.figures import count, decimal, exact, percent
+from rocauc_core.present.figures import count, decimal, exact, money, percent
 from rocauc_core.present.mailing import gain_sentence
 from rocauc_core.present.terms import terms
 from rocauc_core.review import ModelReview
@@ -54,10 +54,12 @@ def _with_stop(every: Stops, current: Stops) -> Spec:
 
 
 def _threshold_stops(model: ModelReview, thresholds: Floats) -> Stops:
-    at = confusion(model.ranking, thresholds)
+    at = confusion(model.mailing, thresholds)
     written = {"value": (exact, thresholds), "f1": (decimal, at.f1)}
-    written |= {name: (count, getattr(at, name)) for name in ("tp", "fp", "fn", "tn")}
+    written |= {name: (count, getattr(at, name)) for name in ("tp", "fp", "fn", "tn", "flagged")}
     written |= {name: (percent, getattr(at, name)) for name in ("precision", "recall", "fpr")}
+    if costs := model.review.rules.get("min_cost"):
+        written["cost"] = money, at.cost(costs.false_alarm, costs.miss)
     return (
         {"value": thresholds.tolist()}
         | {name: numbers(getattr(at, name)) for name in ("fpr", "recall", "precision")}
@@ -66,18 +68,18 @@ def _threshold_stops(model: ModelReview, thresholds: Floats) -> Stops:
 
 
 def threshold_view(model: ModelReview, *, logarithmic: bool = False, bands: Bands | None = None) -> Spec:
-    term, prevalence = terms(), model.settings.prevalence
-    every = model.remember("stops", lambda: _threshold_stops(model, stops(model.sample)), prevalence)
+    term, costs, population = terms(), model.review.rules.get("min_cost"), findings.population(model)
+    every = model.remember("stops", lambda: _threshold_stops(model, stops(model.sample)), model.mailing.scale, costs)
     charts = model.remember(
         "explorer",
         lambda: [roc_chart(model, logarithmic=logarithmic, bands=bands), distribution_chart(model)],
         language.get(),
         logarithmic,
-        bands and (bands.replicates, bands.auc),
+        bands and bands.replicates,
         model.settings.lower_is_positive,
     )
     current = _threshold_stops(model, np.array([model.threshold]))
-    current["value_text"] = [exact(findings.shown_threshold(model, model.threshold))]
+    current["value_text"] = [findings.threshold_text(model)]
 
     def field(name: str, /, **more: str) -> Spec:
         return {"field": f"{name}_text", "name": term[name].name, "meaning": term[name].meaning, **more}
@@ -112,13 +114,16 @@ def threshold_view(model: ModelReview, *, logarithmic: bool = False, bands: Band
             field("recall"),
             field("f1"),
             field("fpr", name=_("FPR")),
+            *([field("flagged")] if population or costs else []),
+            *([field("cost")] if costs else []),
         ],
+        "notes": list(filter(None, (population, findings.missing_band(bands)))),
     }
 
 
 def _mailing_stops(model: ModelReview, sizes: Floats) -> Stops:
     at, everybody = gain(model.mailing, sizes), gain(model.mailing, model.mailing.population)
-    rows = zip(*(values.tolist() for values in vars(at).values()), strict=True)
+    rows = zip(at.mailed.tolist(), at.scored.tolist(), at.random.tolist(), strict=True)
     return {
         "value": sizes.tolist(),
         "scored": numbers(at.scored),

@@ -18,11 +18,11 @@ from rocauc_core.charts.figure import (
     translucent,
 )
 from rocauc_core.i18n import _
-from rocauc_core.metrics.bootstrap import BAND_FPR, Bands
+from rocauc_core.metrics.bootstrap import Bands
 from rocauc_core.metrics.confusion import Confusion, confusion
 from rocauc_core.metrics.cutoffs import Rule
 from rocauc_core.metrics.distribution import Histogram, histogram
-from rocauc_core.metrics.thresholds import flag_nobody
+from rocauc_core.metrics.thresholds import LARGEST, flag_nobody
 from rocauc_core.present.figures import decimal, exact, percent
 from rocauc_core.present.findings import auc_range
 from rocauc_core.review import ModelReview, Review
@@ -48,9 +48,12 @@ def curve(name: str, at: Confusion, index: int, *, shaded: bool) -> Spec:
     return trace | {"fill": "tozeroy", "fillcolor": translucent(style["color"], 0.16)} if shaded else trace
 
 
+def _curve_name(model: ModelReview) -> str:
+    return _("{model}: AUC {auc}", model=model.name, auc=decimal(model.estimate.auc))
+
+
 def model_curve(model: ModelReview, *, shaded: bool) -> Spec:
-    name = _("{model}: AUC {auc}", model=model.name, auc=decimal(model.estimate.auc))
-    return curve(name, points(model), model.index, shaded=shaded)
+    return curve(_curve_name(model), points(model), model.index, shaded=shaded)
 
 
 def roc_figure(title: str, traces: list[Spec], *, lowest_fpr: float | None = None, **options: Any) -> Spec:
@@ -78,8 +81,8 @@ def _companions(model: ModelReview) -> list[ModelReview]:
 def roc_chart(model: ModelReview, *, logarithmic: bool = False, bands: Bands | None = None) -> Spec:
     traces = [model_curve(model, shaded=True)]
     traces += [model_curve(other, shaded=False) | _FAINT for other in _companions(model)]
-    if bands:
-        outline = np.append(BAND_FPR, BAND_FPR[::-1]), np.append(bands.tpr_high, bands.tpr_low[::-1])
+    if bands and len(bands.fpr):
+        outline = np.append(bands.fpr, bands.fpr[::-1]), np.append(bands.tpr_high, bands.tpr_low[::-1])
         shade = translucent(model_line(model.index)["color"], 0.3)
         traces.append(line(_("95% band"), *outline, {"width": 0}, fill="toself", fillcolor=shade, hoverinfo="skip"))
     lowest = min(0.5 / model.sample.negative.size, 0.01) if logarithmic else None
@@ -90,8 +93,9 @@ def roc_chart(model: ModelReview, *, logarithmic: bool = False, bands: Bands | N
 def overlay_chart(review: Review) -> Spec:
     traces = []
     for model in review.models:
-        trace, interval = model_curve(model, shaded=False), auc_range(model.estimate)
-        traces.append(trace | {"name": f"{trace['name']} ({interval})"} if interval.is_defined else trace)
+        interval = auc_range(model.estimate)
+        name = f"{_curve_name(model)} ({interval})" if interval.is_defined else _curve_name(model)
+        traces.append(curve(name, points(model), model.index, shaded=False))
     return roc_figure(_("ROC curves"), traces, height=440)
 
 
@@ -124,8 +128,9 @@ def distribution_chart(model: ModelReview) -> Spec:
 def score_axis(bins: Histogram, title: str) -> Spec:
     if bins.logarithmic:
         return axis(title, type="log", range=numbers(np.log10(bins.edges[[0, -1]])), tickformat="~g")
-    margin = (bins.edges[-1] - bins.edges[0]) / 50
-    return axis(title, range=[float(bins.edges[0] - margin), float(bins.edges[-1] + margin)])
+    low, high = bins.edges[[0, -1]].tolist()
+    margin = high / 50 - low / 50
+    return axis(title, range=[max(low - margin, -LARGEST), min(high + margin, LARGEST)])
 
 
 def _precision_curve(model: ModelReview, *, dashed: bool) -> Spec:
@@ -152,7 +157,7 @@ def precision_recall_chart(model: ModelReview) -> Spec:
 def cost_chart(model: ModelReview, rule: Rule) -> Spec:
     best = model.cutoff(rule)
     extra = [] if best is None or best.flags_nobody else [best.at.threshold]
-    at = confusion(model.ranking, np.unique(np.append(points(model).threshold, extra)))
+    at = confusion(model.mailing, np.unique(np.append(points(model).threshold, extra)))
     style = model_line(model.index) | {"shape": "hv" if model.lower else "vh"}
     trace = line(model.name, at.threshold, at.cost(rule.false_alarm, rule.miss), style)
     x, y = (

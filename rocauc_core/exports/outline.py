@@ -8,8 +8,9 @@ from rocauc_core.charts.gain import profit_chart
 from rocauc_core.charts.roc import cost_chart, overlay_chart, precision_recall_chart
 from rocauc_core.i18n import _
 from rocauc_core.metrics.bootstrap import Bands
+from rocauc_core.metrics.segments import Segment
 from rocauc_core.present import findings, grids, mailing
-from rocauc_core.present.figures import Grid, count, exact, percent
+from rocauc_core.present.figures import Grid, count, percent
 from rocauc_core.present.methods import methods
 from rocauc_core.review import ModelReview, Review
 
@@ -40,11 +41,12 @@ def conclusion(review: Review) -> list[str]:
         _(
             "At a threshold of {threshold} it flags {flagged}, with a recall of {recall} and a precision of "
             "{precision}.",
-            threshold=exact(findings.shown_threshold(model, at.threshold)),
+            threshold=findings.threshold_text(model),
             flagged=count(at.flagged),
             recall=percent(at.recall),
             precision=percent(at.precision),
         ),
+        findings.population(model),
         mailing.gain_sentence(model.gain) if review.settings.mailed is not None else None,
         plan and mailing.plan_sentence(plan),
         findings.comparison_headline(review) if len(review.models) > 1 else None,
@@ -56,8 +58,12 @@ def conclusion(review: Review) -> list[str]:
 def outline(review: Review, bands: Bands | None = None) -> list[Section]:
     model = review.active
     costs = review.rules.get("min_cost")
+    fixed = _(
+        "The tables below are for a threshold of {threshold}. They do not follow the slider.",
+        threshold=findings.threshold_text(model),
+    )
     threshold: list[Part] = [
-        live.threshold_view(model, bands=bands),
+        live.threshold_view(model, bands=bands) | {"caption": fixed},
         grids.at_threshold(model, with_matrix=True),
         grids.cutoffs(model),
         *([live.chart_view(cost_chart(model, costs))] if costs else []),
@@ -78,7 +84,8 @@ def outline(review: Review, bands: Bands | None = None) -> list[Section]:
 
 
 def _mailing(model: ModelReview) -> list[Part]:
-    parts: list[Part] = [live.mailing_view(model), grids.gain_at(model), grids.decile_grid(model)]
+    fixed = _("The next table is for mailing {mailed}. It does not follow the slider.", mailed=count(model.gain.mailed))
+    parts: list[Part] = [live.mailing_view(model) | {"caption": fixed}, grids.gain_at(model), grids.decile_grid(model)]
     if (economics := model.economics) and (plan := model.plan):
         parts += [
             mailing.plan_sentence(plan),
@@ -96,15 +103,20 @@ def _comparisons(review: Review) -> list[Part]:
     return [" ".join(words), overlay, grids.models(review), grids.comparisons(review), differences]
 
 
+def _may_be_named(segment: Segment, among_ids: bool) -> bool:
+    """In a table of counts a few rows stand for many cases, but a count does not make an id any less of one."""
+    size = segment.rows if among_ids or segment.rows == 1 else segment.estimate.n
+    return size >= SMALLEST_NAMED_SEGMENT
+
+
 def _segments(model: ModelReview) -> list[Part]:
-    segments, parts = model.segments, list[Part]()
-    if named := [segment for segment in segments if segment.rows >= SMALLEST_NAMED_SEGMENT]:
+    segments, among_ids, parts = model.segments, model.segments_are_ids, list[Part]()
+    if named := [segment for segment in segments if _may_be_named(segment, among_ids)]:
         parts += [live.chart_view(evidence.segment_chart(model, named)), grids.segment_grid(model, named)]
     if hidden := len(segments) - len(named):
         parts.append(
             _(
-                "Segments not shown because they have fewer than {least} rows: {count}.",
-                least=SMALLEST_NAMED_SEGMENT,
+                "Segments not shown because they are so small that a name could point to a person: {count}.",
                 count=hidden,
             )
         )

@@ -6,7 +6,7 @@ from rocauc_core.errors import quoted
 from rocauc_core.i18n import _
 from rocauc_core.metrics.bootstrap import Bands
 from rocauc_core.present import findings, grids, mailing
-from rocauc_core.present.figures import Grid
+from rocauc_core.present.figures import Grid, printable
 from rocauc_core.review import ModelReview, Review
 
 
@@ -23,12 +23,12 @@ def text_report(review: Review, bands: dict[str, Bands]) -> bytes:
             grids.comparisons(review),
         ]
     parts.append(grids.account(review))
-    blocks = [_table(part) if isinstance(part, Grid) else _printable(part) for part in parts if part]
+    blocks = [_table(part) if isinstance(part, Grid) else printable(part) for part in parts if part]
     return ("\n\n".join(blocks) + "\n").encode()
 
 
 def _model(model: ModelReview, bands: Bands | None) -> list[str | Grid | None]:
-    plan = model.plan
+    plan, fit = model.plan, model.calibration
     return [
         f"== {model.name} ==",
         findings.headline(model),
@@ -42,14 +42,10 @@ def _model(model: ModelReview, bands: Bands | None) -> list[str | Grid | None]:
         mailing.gain_sentence(model.gain),
         f"{mailing.plan_sentence(plan)} {mailing.not_uplift()}" if plan else None,
         grids.campaign(plan) if plan else None,
-        grids.calibration_measures(model, None) if model.losses else None,
+        findings.calibration_headline(model, fit) if fit else None,
+        grids.calibration_measures(model, fit) if fit else None,
         grids.segment_grid(model, model.segments) if model.segments else None,
     ]
-
-
-def _printable(text: str) -> str:
-    """Control codes in a column name must not reach the terminal."""
-    return "".join(" " if unicodedata.category(character) == "Cc" else character for character in text)
 
 
 def _width(text: str) -> int:
@@ -57,7 +53,7 @@ def _width(text: str) -> int:
 
 
 def _table(grid: Grid) -> str:
-    rows = [[_printable(str(cell)) for cell in row] for row in (grid.headers, *grid.rows)]
+    rows = [[printable(str(cell)) for cell in row] for row in (grid.headers, *grid.rows)]
     widths, numeric = [max(map(_width, column)) for column in zip(*rows, strict=True)], grid.numeric
 
     def pad(text: str, width: int, to_right: bool) -> str:

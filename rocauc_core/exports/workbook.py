@@ -9,10 +9,8 @@ from rocauc_core.exports.sheets import Book, new_book, write_text
 from rocauc_core.i18n import _
 from rocauc_core.metrics.bootstrap import Bands
 from rocauc_core.present import grids
-from rocauc_core.present.figures import Cell, Figure, Grid, Range
+from rocauc_core.present.figures import Cell, Figure, Grid, Range, printable
 from rocauc_core.review import Review
-
-_FORMATS = {"percent": "0.0%", "decimal": "0.000", "times": "0.00", "exact": "General", "p": "[<0.001]0.0E+00;0.000"}
 
 
 def workbook(review: Review, bands: Bands | None = None) -> bytes:
@@ -36,8 +34,19 @@ def _write_sheet(book: Book, name: str, parts: list[Any]) -> None:
         elif isinstance(part, str):
             sheet.set_row(row, 15 * (len(part.encode()) // 120 + 1))
             sheet.merge_range(row, 0, row, 6, "")
-            write_text(sheet, row, 0, part, book.style(text_wrap=True, valign="top"))
+            write_text(sheet, row, 0, printable(part), book.style(text_wrap=True, valign="top"))
             row += 1
+
+
+def _number_format(figure: Figure) -> str:
+    """Shows the digits that the app shows, while the cell keeps them all."""
+    if figure.kind == "p":
+        return '[<0.001]"< 0.001";0.000'
+    text = str(figure)
+    digits, exponent, _power = text.removesuffix("%").partition("e")
+    decimals = "0" * len(digits.partition(".")[2])
+    ending = "E+00" if exponent else "%" if text.endswith("%") else ""
+    return f"{'#,##0' if ',' in text else '0'}.{decimals}".removesuffix(".") + ending
 
 
 def _write_grid(book: Book, sheet: Any, row: int, grid: Grid) -> int:
@@ -54,7 +63,7 @@ def _write_grid(book: Book, sheet: Any, row: int, grid: Grid) -> int:
             sheet,
             row + 1,
             column,
-            name,
+            printable(name),
             book.style(bold=True, bottom=1, text_wrap=True, align="right" if numeric else "left"),
         )
     row += 2
@@ -63,12 +72,15 @@ def _write_grid(book: Book, sheet: Any, row: int, grid: Grid) -> int:
         for cell, split in zip(cells, is_range, strict=True):
             flat += cell.figures if isinstance(cell, Range) else [cell] * (1 + split)
         for column, cell in enumerate(flat):
-            if isinstance(cell, Figure) and cell.is_defined:
-                plain = "#,##0" if round(float(cell.value), 6).is_integer() else "#,##0.00"
-                sheet.write_number(row, column, cell.value, book.style(num_format=_FORMATS.get(cell.kind, plain)))
+            if isinstance(cell, Figure) and abs(cell.value) < 1e308:  # neither undefined nor beyond Excel
+                sheet.write_number(row, column, cell.value, book.style(num_format=_number_format(cell)))
             elif str(cell):
                 write_text(
-                    sheet, row, column, str(cell), book.style(align="right") if isinstance(cell, Figure) else None
+                    sheet,
+                    row,
+                    column,
+                    printable(str(cell)),
+                    book.style(align="right") if isinstance(cell, Figure) else None,
                 )
         row += 1
     for note in grid.notes:

@@ -25,9 +25,10 @@ def shown(value: object) -> str:
 def require_number(name: str, value: Any, low: float, high: float = math.inf, *, ends: str = "[]") -> None:
     """`ends` says which bounds are allowed themselves, as in interval notation. Infinity never is."""
     ends = ends[0] + ")" if math.isinf(high) else ends
-    is_number = isinstance(value, Real) and not isinstance(value, bool) and abs(value) < 10**300
+    is_number = isinstance(value, Real) and not isinstance(value, bool)
     if not (
         is_number
+        and -1e300 < value < 1e300
         and (low <= value if ends[0] == "[" else low < value)
         and (value <= high if ends[1] == "]" else value < high)
     ):

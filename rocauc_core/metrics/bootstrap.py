@@ -3,16 +3,18 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
+from typing import Any
 
 import numpy as np
 
 from rocauc_core.errors import InputError
 from rocauc_core.i18n import _
 from rocauc_core.metrics.area import auc, average_precision, partial_auc
-from rocauc_core.metrics.arguments import shown
+from rocauc_core.metrics.arguments import EXACT_INTEGERS, shown
 from rocauc_core.metrics.arrays import both, ratio
 from rocauc_core.metrics.cutoffs import Rule, best_steps, step_thresholds
-from rocauc_core.metrics.proportions import Interval
+from rocauc_core.metrics.delong import auc_estimate
+from rocauc_core.metrics.proportions import Interval, wilson
 from rocauc_core.metrics.ranking import ClassScores, Curve, Ranking
 from rocauc_core.predictions import Floats, Indices
 
@@ -21,17 +23,22 @@ Progress = Callable[[float], object]
 
 # Denser near zero, so that the band also serves the logarithmic axis.
 BAND_FPR = np.unique(np.concatenate([np.linspace(0, 1, 101), np.geomspace(1e-5, 1e-2, 28)]))
+# Resampling cannot reach beyond the cases it has. A rate needs this many on each side of it.
+LEAST_ON_EACH_SIDE = 5
 
 
 @dataclass(frozen=True)
 class Bands:
+    """What too few cases lie behind is left out: an interval is then None, and `fpr` is shorter or empty."""
+
     replicates: int
-    tpr_low: Floats  # at BAND_FPR
+    fpr: Floats
+    tpr_low: Floats
     tpr_high: Floats
-    auc: Interval
-    average_precision: Interval
-    partial_raw: Interval
-    partial_standardized: Interval
+    auc: Interval | None
+    average_precision: Interval | None
+    partial_raw: Interval | None
+    partial_standardized: Interval | None
 
 
 @dataclass(frozen=True)
@@ -100,6 +107,13 @@ def bootstrap(
     progress: Progress | None = None,
 ) -> Floats:
     """One row of `statistic(resample, out_of_bag)` for each replicate."""
+    if (cases := max(ranking.positive.size, ranking.negative.size)) > EXACT_INTEGERS:
+        raise InputError(
+            _(
+                "The bootstrap draws at most 2^53 cases of a class, but the counts add up to {cases}.",
+                cases=f"{cases:.3g}",
+            )
+        )
     steps = len(ranking.positive.keys)
     positives = _urn(ranking.positive, np.arange(steps + 1))
     before, through = ranking.negatives_around_steps()
@@ -138,18 +152,41 @@ def _tpr_at(curve: Curve, fpr: Floats) -> Floats:
 
 def bands(ranking: Ranking, max_fpr: float, *, progress: Progress | None = None) -> Bands:
     """Percentile intervals. The ROC band is pointwise, on TPR at fixed FPR."""
-    partial_auc(ranking, max_fpr)  # refuses a wrong argument before any resampling
+    partial_area = partial_auc(ranking, max_fpr)  # refuses a wrong argument before any resampling
     if not (progress is None or callable(progress)):
         raise InputError(_("`progress` must be a function, but is {value}.", value=shown(progress)))
+    estimate = auc_estimate(ranking)
+    positives, negatives = estimate.effective
+    fpr = BAND_FPR[_is_carried(BAND_FPR, negatives)]
 
     def statistic(curve: Curve, _out_of_bag: object) -> Floats:
         part = partial_auc(curve, max_fpr)
         summaries = [auc(curve), average_precision(curve), part.raw, part.standardized]
-        return np.concatenate([summaries, _tpr_at(curve, BAND_FPR)])
+        return np.concatenate([summaries, _tpr_at(curve, fpr)])
 
     rows = bootstrap(ranking, statistic, progress=progress)
     low, high = np.quantile(rows, [0.025, 0.975], axis=0)
-    return Bands(len(rows), low[4:], high[4:], *((float(low[i]), float(high[i])) for i in range(4)))
+    # Where the sample's TPR is 0 or 1, so is that of every resample. Wilson's interval still has width there.
+    least = np.array([wilson(tpr * positives, positives) for tpr in _tpr_at(ranking, fpr).clip(0, 1)]).reshape(-1, 2)
+
+    def interval(index: int, is_carried: bool) -> Interval | None:
+        return (float(low[index]), float(high[index])) if is_carried and not estimate.is_small else None
+
+    has_partial = max_fpr * negatives >= LEAST_ON_EACH_SIDE and _is_carried(partial_area.raw / max_fpr, positives)
+    return Bands(
+        len(rows),
+        fpr,
+        np.minimum(low[4:], least[:, 0]),
+        np.maximum(high[4:], least[:, 1]),
+        auc=interval(0, estimate.ci_method == "delong"),
+        average_precision=interval(1, _is_carried(average_precision(ranking), positives)),
+        partial_raw=interval(2, has_partial),
+        partial_standardized=interval(3, has_partial),
+    )
+
+
+def _is_carried(rate: Any, cases: float) -> Any:
+    return np.minimum(rate, 1 - rate) * cases >= LEAST_ON_EACH_SIDE - 1e-9
 
 
 def check_cutoff(ranking: Ranking, rule: Rule, *, progress: Progress | None = None) -> CutoffCheck | None:

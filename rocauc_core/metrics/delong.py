@@ -2,13 +2,15 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Literal
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from rocauc_core.errors import InputError
 from rocauc_core.i18n import _
+from rocauc_core.metrics import auc_interval
 from rocauc_core.metrics.area import auc
 from rocauc_core.metrics.arguments import (
     as_amounts,
@@ -21,11 +23,15 @@ from rocauc_core.metrics.arguments import (
 )
 from rocauc_core.metrics.arrays import blocks, both, dot, running_total, sorted_with_order
 from rocauc_core.metrics.proportions import Z95, Interval
-from rocauc_core.metrics.ranking import Ranking, locate, require_both_classes, ties
+from rocauc_core.metrics.ranking import Ranking, effective_size, locate, require_both_classes, ties
 from rocauc_core.predictions import Floats
 
 # With fewer observations than this in a class, the normal approximation is poor.
 SMALL_CLASS = 30
+
+
+# "different": the difference's sign says which is better. "fragile": p is below 0.05, but on too few cases to trust.
+Verdict = Literal["different", "fragile", "unclear", "identical", "untestable", "no_shared_class"]
 
 
 @dataclass(frozen=True)
@@ -34,17 +40,36 @@ class AucEstimate:
     variance: float  # NaN where a class has one observation
     n: float
     positives: float
+    effective: tuple[float, float]  # the sizes of the two classes, less what unequal weights cost
+
+    @property
+    def delong_ci(self) -> Interval | None:
+        """The plain interval, which papers quote."""
+        return None if math.isnan(self.variance) else auc_interval.delong(self.auc, self.variance)
+
+    @property
+    def ci_method(self) -> auc_interval.Method | None:
+        cases = self.positives, self.n - self.positives
+        return None if math.isnan(self.variance) else auc_interval.method_for(self.auc, self.effective, cases)
 
     @property
     def ci(self) -> Interval | None:
-        if math.isnan(self.variance):
-            return None
-        spread = Z95 * math.sqrt(self.variance)
-        return max(self.auc - spread, 0.0), min(self.auc + spread, 1.0)
+        if self.ci_method == "logit_score":
+            return auc_interval.logit_score(self.auc, self.variance, self.effective)
+        return self.delong_ci
 
     @property
     def is_small(self) -> bool:
-        return min(self.positives, self.n - self.positives) < SMALL_CLASS
+        return min(self.effective) < SMALL_CLASS
+
+    @property
+    def is_below_half(self) -> bool:
+        return self.auc < 0.5 - 1e-12
+
+    @property
+    def runs_backwards(self) -> bool:
+        """Below 0.5 by more than chance explains."""
+        return self.is_below_half and (ci := self.ci) is not None and ci[1] < 0.5
 
 
 @dataclass(frozen=True)
@@ -57,10 +82,21 @@ class Comparison:
     z: float
     p: float
     df: float | None = None
+    p_cautious: float = math.nan  # a second opinion, for small samples, in which the test is too eager
+
+    @property
+    def verdict(self) -> Verdict:
+        if math.isnan(self.difference):
+            return "no_shared_class"
+        if math.isnan(self.p):
+            return "untestable"
+        if self.p < 0.05:
+            return "fragile" if self.p_cautious >= 0.05 else "different"
+        return "identical" if self.ci == (0, 0) else "unclear"
 
     def reversed(self) -> "Comparison":
         ci = self.ci and (-self.ci[1], -self.ci[0])
-        return Comparison(self.n, 0 - self.difference, ci, 0 - self.z, self.p, self.df)
+        return replace(self, difference=0 - self.difference, ci=ci, z=0 - self.z)
 
 
 def auc_estimate(ranking: Ranking) -> AucEstimate:
@@ -83,7 +119,8 @@ def auc_estimate(ranking: Ranking) -> AucEstimate:
         spreads[1] += dot(before[block] - through[block], ahead[:-1] ** 2)
         spreads[1] += dot(through[1:][block] - before[block], (ahead[:-1] + ahead[1:]) ** 2) / 4
     variance = sum(_of_mean(s, side.total, side.size) for s, side in zip(spreads, (positive, negative), strict=True))
-    return AucEstimate(area, variance, positive.size + negative.size, positive.size)
+    effective = positive.effective_size, negative.effective_size
+    return AucEstimate(area, variance, positive.size + negative.size, positive.size, effective)
 
 
 def _of_mean(spread: float, total: float, size: float) -> float:
@@ -131,13 +168,24 @@ def compare(
         size=size,
     )
     difference = dot(masses[0], of_a[0] - of_b[0]) / float(masses[0].sum())
-    variance = n = 0.0
+    variances, cases, sizes = [], [], []
     for rows, class_mass, in_a, in_b, mean in zip(classes, masses, of_a, of_b, (difference, -difference), strict=True):
-        squares = class_mass if weights is None else class_mass * weights[rows]
-        observations = len(rows) if counts is None else float(counts[rows].sum())
-        variance += _of_mean(dot(squares, (in_a - in_b - mean) ** 2), float(class_mass.sum()), observations)
-        n += observations
-    return _test(n, difference, variance)
+        squares, total = class_mass if weights is None else class_mass * weights[rows], float(class_mass.sum())
+        cases.append(len(rows) if counts is None else float(counts[rows].sum()))
+        sizes.append(cases[-1] if weights is None else effective_size(total, float(squares.sum())))
+        variances.append(_of_mean(dot(squares, (in_a - in_b - mean) ** 2), total, sizes[-1]))
+    # Unequal weights leave the variance resting on a few rows, which Student's t allows for.
+    df = None if sizes == cases else _welch(variances, sizes)
+    test = replace(_test(sum(cases), difference, sum(variances), df), df=None)
+    if test.p < 0.05 and min(sizes) < SMALL_CLASS:
+        return replace(test, p_cautious=_test(test.n, difference, sum(variances), min(sizes) - 1).p)
+    return test
+
+
+def _welch(variances: Sequence[float], sizes: Sequence[float]) -> float:
+    if not (total := sum(variances)) > 0:
+        return math.nan
+    return 1 / sum((part / total) ** 2 / (size - 1) for part, size in zip(variances, sizes, strict=True))
 
 
 def _placements(scores: list[Floats], masses: list[Floats] | None) -> list[Floats]:
@@ -159,9 +207,14 @@ def compare_unpaired(a: AucEstimate, b: AucEstimate) -> Comparison:
     """Test AUCs from different rows, with Student's t and Welch's degrees of freedom, as pROC does."""
     require_result("a", a, AucEstimate, "auc_estimate")
     require_result("b", b, AucEstimate, "auc_estimate")
-    variance = a.variance + b.variance
-    df = variance**2 / (a.variance**2 / (a.n - 1) + b.variance**2 / (b.n - 1)) if variance > 0 else math.nan
-    return _test(a.n + b.n, a.auc - b.auc, variance, df)
+    df = _welch([a.variance, b.variance], [a.n, b.n])
+    test = _test(a.n + b.n, a.auc - b.auc, a.variance + b.variance, df)
+    # The second opinion comes from the ends of the AUCs' own intervals that face each other.
+    low, high = sorted([a, b], key=lambda estimate: estimate.auc)
+    if not (low.ci and high.ci):
+        return test
+    margin = math.hypot(low.ci[1] - low.auc, high.auc - high.ci[0])
+    return replace(test, p_cautious=math.erfc(Z95 * abs(test.difference) / margin / math.sqrt(2)) if margin else 1.0)
 
 
 def _test(n: float, difference: float, variance: float, df: float | None = None) -> Comparison:

@@ -7,7 +7,7 @@ import numpy as np
 
 from rocauc_core.metrics.confusion import confusion
 from rocauc_core.metrics.ranking import Ranking
-from rocauc_core.metrics.thresholds import landmarks, round_values
+from rocauc_core.metrics.thresholds import LARGEST, landmarks, round_values
 from rocauc_core.predictions import Floats
 
 
@@ -33,15 +33,15 @@ def histogram(ranking: Ranking) -> Histogram:
     tails = [side.keys[np.searchsorted(side.mass[1:], side.total * np.array([0.002, 0.8, 0.998]))] for side in sides]
     scores = ranking.score(np.array(tails))
     # On a linear axis, a rare-event model or a skewed marker is one bar at the left edge.
-    bulk = float(np.median(ranking.score(ranking.negative.keys[:: len(ranking.negative.keys) // 1000 + 1])))
+    bulk = float(ranking.score(ranking.negative.keys[len(ranking.negative.keys) // 2]))
     logarithmic = low > 0 and bulk < high / 40
     if logarithmic:
-        edges = np.geomspace(max(low, min(float(scores.min()), bulk)), high, 41)
+        edges = np.geomspace(max(low, min(float(scores.min()), bulk)), min(high, LARGEST / 2), 41)
     else:
         inner = (float(scores.min()), float(scores.max())) if scores.max() > scores.min() else (low, high)
         edges = round_values(*inner, 50 if sum(side.size for side in sides) > 500 else 25)
         if edges[-1] == high:
-            edges = np.append(edges, 2 * edges[-1] - edges[-2])
+            edges = np.append(edges, min(high + (high - float(edges[-2])), LARGEST))
     # A score on an edge falls on the side that a threshold there would flag.
     at = confusion(ranking, edges[1:-1])
     ends = (1, 0) if ranking.sign == -1 else (0, 1)

@@ -29,6 +29,9 @@ class Cell:
     def mass(self) -> float:
         return self.observations * self.unit
 
+    def plus(self, observations: float) -> "Cell":
+        return Cell(self.observations + observations, self.unit)
+
 
 @dataclass(frozen=True)
 class Rates:
@@ -40,11 +43,11 @@ class Rates:
     negative_likelihood: Estimate
 
 
-def wilson(hits: float, total: float) -> Interval:
+def wilson(hits: float, total: float, z: float = Z95) -> Interval:
     """The score interval of Wilson (1927), without continuity correction."""
-    centre = hits + Z95**2 / 2
-    spread = Z95 * math.sqrt(hits * (total - hits) / total + Z95**2 / 4)
-    low, high = (centre - spread) / (total + Z95**2), (centre + spread) / (total + Z95**2)
+    centre = hits + z**2 / 2
+    spread = z * math.sqrt(hits * (total - hits) / total + z**2 / 4)
+    low, high = (centre - spread) / (total + z**2), (centre + spread) / (total + z**2)
     return (low if hits else 0.0), (high if hits < total else 1.0)
 
 
@@ -57,39 +60,71 @@ def cell(side: ClassScores, start: int, stop: int, scale: float) -> Cell:
     return Cell(0.0, scale * float(side.squares[-1]) / side.total)
 
 
-def share(part: Cell, rest: Cell) -> Estimate:
+def share(part: Cell, rest: Cell, z: float = Z95) -> Estimate:
     """Wilson's interval on the observations, carried over to what they stand for."""
     if not (total := part.observations + rest.observations):
         return Estimate(math.nan, None)
-    low, high = (p * part.unit / (p * part.unit + (1 - p) * rest.unit) for p in wilson(part.observations, total))
+    low, high = (p * part.unit / (p * part.unit + (1 - p) * rest.unit) for p in wilson(part.observations, total, z))
     return Estimate(part.mass / (part.mass + rest.mass), (low, high))
+
+
+def predictive_value(own: tuple[Cell, Cell], other: tuple[Cell, Cell], *, is_share_given: bool) -> Estimate:
+    """One class's share of some rows. Each pair is a class's cell in those rows, and the rest of that class.
+
+    Where the share of positives is given, the classes' sizes do not vary and only their rates do. The interval is
+    then the logit interval of Mercaldo, Lau and Zhou (2007), in its adjusted form where a cell is empty.
+    """
+    observed = share(own[0], other[0])
+    if not is_share_given or observed.interval is None:
+        return observed
+    added = 0.0 if all(each.observations for each in (*own, *other)) else Z95**2 / 2
+    pairs = [(part.plus(added), rest.plus(added)) for part, rest in (own, other)]
+    mass, other_mass = (
+        (given[0].mass + given[1].mass) * part.mass / (part.mass + rest.mass)
+        for given, (part, rest) in zip((own, other), pairs, strict=True)
+    )
+    spread = math.exp(Z95 * math.sqrt(_log_variance(*pairs)))
+    low, high = mass / (mass + other_mass * spread), mass / (mass + other_mass / spread)
+    return Estimate(observed.value, (min(low, observed.value), max(high, observed.value)))
+
+
+def _log_variance(*pairs: tuple[Cell, Cell]) -> float:
+    """Of the logarithm of a ratio of rates, each of a cell within its class."""
+    return sum(
+        (rest.mass / (part.mass + rest.mass)) ** 2 * (1 / part.observations + 1 / rest.observations)
+        for part, rest in pairs
+        if rest.observations
+    )
 
 
 def likelihood_ratio(value: float, *pairs: tuple[Cell, Cell]) -> Estimate:
     """The log interval of Simel, Samsa and Matchar (1991). Each pair is a cell and the rest of its class."""
     if not all(part.observations for part, _rest in pairs):
         return Estimate(value, None)
-    variance = sum(
-        (rest.mass / (part.mass + rest.mass)) ** 2 * (1 / part.observations + 1 / rest.observations)
-        for part, rest in pairs
-        if rest.observations
-    )
+    variance = _log_variance(*pairs)
     spread = math.exp(Z95 * math.sqrt(variance))
     return Estimate(value, (value / spread, value * spread) if variance else None)
 
 
+def split(side: ClassScores, start: int, stop: int, scale: float) -> tuple[Cell, Cell]:
+    """The same cell, and the rest of its class."""
+    before, after = cell(side, 0, start, scale), cell(side, stop, len(side.keys), scale)
+    mass = before.mass + after.mass
+    unit = (before.mass * before.unit + after.mass * after.unit) / mass if mass else before.unit
+    return cell(side, start, stop, scale), Cell(mass / unit, unit)
+
+
 def rates(ranking: Ranking, threshold: float) -> Rates:
-    cells = []
-    for side, scale in zip((ranking.positive, ranking.negative), ranking.scale, strict=True):
-        cut = int(side.reached(ranking.sign * threshold))
-        cells += [cell(side, 0, cut, scale), cell(side, cut, len(side.keys), scale)]
-    tp, fn, fp, tn = cells
+    (tp, fn), (fp, tn) = (
+        split(side, 0, int(side.reached(ranking.sign * threshold)), scale)
+        for side, scale in zip((ranking.positive, ranking.negative), ranking.scale, strict=True)
+    )
     at = confusion(ranking, threshold)
     return Rates(
         share(tp, fn),
         share(tn, fp),
-        share(tp, fp),
-        share(tn, fn),
+        predictive_value((tp, fn), (fp, tn), is_share_given=ranking.is_share_given),
+        predictive_value((tn, fp), (fn, tp), is_share_given=ranking.is_share_given),
         likelihood_ratio(float(at.recall / at.fpr) if at.fp else math.nan, (tp, fn), (fp, tn)),
         likelihood_ratio(float(at.fn / ranking.positives / at.specificity) if at.tn else math.nan, (fn, tp), (tn, fp)),
     )

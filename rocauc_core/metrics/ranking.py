@@ -48,10 +48,7 @@ class ClassScores:
 
     @property
     def effective_size(self) -> float:
-        """How many observations of equal weight would be as precise (Kish 1965)."""
-        if self.rows is None or not self.size:
-            return self.size
-        return float(f"{self.total**2 / self.squares[-1]:.12g}")  # equal weights give exactly `size`
+        return effective_size(self.total, float(self.squares[-1])) if self.rows and self.size else self.size
 
     def beyond(self, reached: Any) -> tuple[Any, Any]:
         """The mass and the squares that lie after the first `reached` distinct scores."""
@@ -172,6 +169,11 @@ def rank(
         size=size,
     )
     return merge(positives, negatives, sign)
+
+
+def effective_size(mass: float, squares: float) -> float:
+    """How many observations of equal weight would be as precise (Kish 1965)."""
+    return float(f"{mass**2 / squares:.9g}")  # rounded, so that equal weights give exactly their number
 
 
 def require_ranking(value: object, name: str = "ranking") -> None:

@@ -47,7 +47,8 @@ def segments(
         positive, negative = (
             sort_class(side, scores[members], whole.sign, counts, weights) for side in (labels, ~labels)
         )
-        estimate = AucEstimate(math.nan, math.nan, positive.size + negative.size, positive.size)
+        effective = positive.effective_size, negative.effective_size
+        estimate = AucEstimate(math.nan, math.nan, positive.size + negative.size, positive.size, effective)
         if positive.size and negative.size:
             estimate = auc_estimate(merge(positive, negative, whole.sign))
         return Segment(value, pooled, len(members), estimate, (positive, negative))

@@ -12,6 +12,7 @@ from rocauc_core.metrics.ranking import ClassScores, Ranking
 from rocauc_core.predictions import Floats
 
 ALL_SCORES_UP_TO = 2000
+LARGEST = sys.float_info.max
 
 
 def landmarks(ranking: Ranking, most: int = ALL_SCORES_UP_TO) -> Floats:
@@ -39,15 +40,17 @@ def round_values(low: float, high: float, count: int) -> Floats:
     step = next(power * factor for factor in (1, 2, 5, 10) if float(power * factor) >= rough * (1 - 1e-9))
     first, last = math.floor(Decimal(repr(low)) / step), math.ceil(Decimal(repr(high)) / step)
     values = np.array([float(step * multiple) for multiple in range(first, max(last, first + 1) + 1)])
-    return values.clip(-sys.float_info.max, sys.float_info.max)
+    return values.clip(-LARGEST, LARGEST)
 
 
 def flag_nobody(ranking: Ranking) -> float:
-    """A round threshold just beyond the best score."""
+    """A round threshold just beyond the best score. Beyond the largest float there is none, so that stands in."""
     low, high = ranking.score_range
-    margin = max((high - low) / 50, max(abs(low), abs(high)) * 1e-9) if high > low else max(abs(low), 1) / 50
-    grid = round_values(low - margin, high + margin, 104)
-    return float(grid[grid > high][0] if ranking.sign == -1 else grid[grid < low][-1])
+    margin = max(high / 50 - low / 50, max(abs(low), abs(high)) * 1e-9) if high > low else max(abs(low), 1) / 50
+    grid = round_values(max(low - margin, -LARGEST), min(high + margin, LARGEST), 104)
+    return float(
+        grid[grid > high].min(initial=LARGEST) if ranking.sign == -1 else grid[grid < low].max(initial=-LARGEST)
+    )
 
 
 def usable(ranking: Ranking, cutoff: Cutoff) -> float:

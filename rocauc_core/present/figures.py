@@ -1,6 +1,7 @@
 """How numbers are written, and the table that holds them."""
 
 import math
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
@@ -13,6 +14,14 @@ DASH = "–"
 Kind = Literal["count", "percent", "decimal", "times", "money", "exact", "p"]
 
 
+_UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
+
+
+def printable(text: str) -> str:
+    """Without control codes, which steer a terminal and make XML invalid."""
+    return _UNPRINTABLE.sub(" ", text)
+
+
 def count(value: float) -> str:
     """Weights and cut ties make fractions of people; they show only while they matter."""
     return f"{value:,.0f}" if abs(value) >= 1000 else f"{round(value, 1 if abs(value) >= 1 else 2) + 0:,g}"
@@ -23,15 +32,13 @@ def percent(value: float) -> str:
     if math.isnan(value):
         return DASH
     gap = min(abs(value), abs(1 - value))
-    return f"{value:.{1 if gap >= 0.01 or gap < 1e-12 else min(-1 - math.floor(math.log10(gap) + 1e-6), 8)}%}"
+    return f"{value:z.{1 if gap >= 0.01 or gap < 1e-12 else min(-1 - math.floor(math.log10(gap) + 1e-6), 8)}%}"
 
 
 def decimal(value: float) -> str:
     if math.isnan(value):
         return DASH
-    return f"{value:.{5 if 1e-12 < abs(value) < 0.001 or 1e-12 < 1 - value < 0.0005 else 3}f}".replace(
-        "-0.00000", "0.00000"
-    )
+    return f"{value:z.{5 if 1e-12 < abs(value) < 0.001 or 1e-12 < 1 - value < 0.0005 else 3}f}"
 
 
 def times(value: float) -> str:
@@ -119,6 +126,8 @@ class Grid:
     title: str
     headers: Sequence[str | Term]
     rows: Sequence[Sequence[Cell]]
+    remarks: Sequence[str | None] = ()
+    marked: Sequence[int] = ()  # rows that stand out
 
     @property
     def numeric(self) -> list[bool]:
@@ -128,6 +137,7 @@ class Grid:
 
     @property
     def notes(self) -> list[str]:
-        """Why its dashes are dashes."""
+        """Its remarks, and why its dashes are dashes."""
         cells = (cell for row in self.rows for cell in row if isinstance(cell, Figure | Range))
-        return list(dict.fromkeys(f"{DASH} {cell.reason}" for cell in cells if cell.reason and not cell.is_defined))
+        reasons = (f"{DASH} {cell.reason}" for cell in cells if cell.reason and not cell.is_defined)
+        return [*filter(None, self.remarks), *dict.fromkeys(reasons)]

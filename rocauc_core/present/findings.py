@@ -1,32 +1,40 @@
 """Results as sentences. They are plain text: whoever shows them escapes them."""
 
-import math
 import re
+from collections.abc import Iterable
 
 import numpy as np
 
 from rocauc_core.errors import listed, quoted
 from rocauc_core.i18n import _
+from rocauc_core.metrics.bootstrap import Bands
 from rocauc_core.metrics.calibration import Calibration
 from rocauc_core.metrics.cutoffs import Cutoff
-from rocauc_core.metrics.delong import SMALL_CLASS, AucEstimate, Comparison
+from rocauc_core.metrics.delong import SMALL_CLASS, AucEstimate, Comparison, Verdict
 from rocauc_core.metrics.overlap import Overlap
 from rocauc_core.metrics.thresholds import shortened
 from rocauc_core.present.figures import Range, count, decimal, exact, p_value, percent, times
-from rocauc_core.review import ModelReview, Pair, Review
+from rocauc_core.review import ModelReview, Review
 
 
 def auc_range(estimate: AucEstimate) -> Range:
     if estimate.ci is None:
         return Range(None, "decimal", _("An interval needs at least two rows in each class."))
-    return Range(
-        estimate.ci, "decimal", _("These rows show no variation to measure. That does not make the result certain.")
-    )
+    return Range(estimate.ci, "decimal", no_variation())
+
+
+def no_variation() -> str:
+    return _("These rows show no variation to measure. That does not make the result certain.")
 
 
 def too_small(*estimates: AucEstimate) -> str | None:
     if not any(estimate.is_small for estimate in estimates):
         return None
+    if all(min(estimate.positives, estimate.n - estimate.positives) >= SMALL_CLASS for estimate in estimates):
+        return _(
+            "Uneven weights make a class count for fewer than {least} cases, so this is only a rough guide.",
+            least=SMALL_CLASS,
+        )
     return _("With fewer than {least} cases in a class, this is only a rough guide.", least=SMALL_CLASS)
 
 
@@ -76,7 +84,11 @@ def missing_value_code(model: ModelReview) -> str | None:
     """A score like -999, far from all others, usually stands for "missing"."""
     scores = np.sort(model.landmarks)
     for code, others in ((scores[0], scores[1:]), (scores[-1], scores[:-1])):
-        if re.fullmatch(r"-?9{2,}", exact(code)) and len(others) > 2 and np.abs(others - code).min() > np.ptp(others):
+        if (
+            re.fullmatch(r"-?9{2,}", exact(code))
+            and len(others) > 2
+            and np.abs(others - code).min() / 2 > np.ptp(others / 2)
+        ):
             return _(
                 "Some scores are {code}, far from all others. If that means “missing”, empty those cells.",
                 code=exact(code),
@@ -98,7 +110,7 @@ def different_rows(review: Review) -> str | None:
 
 
 def below_chance(model: ModelReview) -> str | None:
-    if model.estimate.auc >= 0.5 - 1e-12:
+    if not model.estimate.is_below_half:
         return None
     return _(
         "An AUC below 0.5 ranks worse than guessing. The score may run the other way, or the positive class may be "
@@ -122,6 +134,22 @@ def correction(review: Review) -> str | None:
     return " ".join(parts) or None
 
 
+def population(model: ModelReview) -> str | None:
+    """Whom "flagged" and cost are about, where that is not the rows of the matrix."""
+    size = count(model.mailing.population)
+    if model.settings.list_size is not None:
+        return _("The number flagged and any cost are for a list of {size}.", size=size)
+    if model.settings.prevalence is not None:
+        return _("The number flagged and any cost are for {size} cases at the true share of positives.", size=size)
+    return None
+
+
+def missing_band(bands: Bands | None) -> str | None:
+    if bands is None or len(bands.fpr):
+        return None
+    return _("These rows are too few for a band around the curve.")
+
+
 def rule_of_threshold(model: ModelReview) -> str:
     if model.lower:
         return _("A row is called positive when its score is at or below the threshold.")
@@ -136,6 +164,10 @@ def shown_threshold(model: ModelReview, threshold: float) -> float:
     return float(shortened(ranking, np.array([threshold]))[0]) if is_observed else threshold
 
 
+def threshold_text(model: ModelReview) -> str:
+    return exact(shown_threshold(model, model.threshold))
+
+
 def equal_optima(model: ModelReview, cutoff: Cutoff) -> str:
     if not len(cutoff.equally_good):
         return ""
@@ -144,54 +176,60 @@ def equal_optima(model: ModelReview, cutoff: Cutoff) -> str:
     return _("Equally good, but flagging more: {thresholds}.", thresholds=others)
 
 
-def verdict(a: str, b: str, test: Comparison, p_holm: float | None = None) -> str:
+def verdict(a: str, b: str, test: Comparison) -> str:
+    return _verdict(a, b, test.verdict, test.difference, _p_text(test.p))
+
+
+def _p_text(p: float) -> str:
+    return (f"p {p_value(p)}" if p < 0.001 else f"p = {p_value(p)}").replace(" ", "\N{NO-BREAK SPACE}")
+
+
+def _verdict(a: str, b: str, found: Verdict, difference: float, p: str) -> str:
     """Plain words for a test. "Not significant" is never "equal"."""
-    p = test.p if p_holm is None else p_holm
-    better, worse = (quoted(name) for name in ((a, b) if test.difference >= 0 else (b, a)))
-    names = {"better": better, "worse": worse, "gap": decimal(abs(test.difference))}
-    if math.isnan(test.difference):
-        return _("{better} and {worse} cannot be compared: the rows that both scored lack a class.", **names)
-    if math.isnan(p):
-        return _(
+    better, worse = (quoted(name) for name in ((a, b) if difference >= 0 else (b, a)))
+    values = {"better": better, "worse": worse, "gap": decimal(abs(difference)), "p": p}
+    return {
+        "no_shared_class": _(
+            "{better} and {worse} cannot be compared: the rows that both scored lack a class.", **values
+        ),
+        "untestable": _(
             "The AUCs of {better} and {worse} differ by {gap}, but these rows are too few or too alike to test that.",
-            **names,
-        )
-    if test.ci == (0, 0):
-        return _("{better} and {worse} rank these rows equally well. Other rows might still tell them apart.", **names)
-    written = (f"p {p_value(p)}" if p < 0.001 else f"p = {p_value(p)}").replace(" ", "\N{NO-BREAK SPACE}")
-    if p_holm is not None:
-        written = _("{p} after Holm's correction", p=written)
-    if p < 0.05:
-        return _(
-            "{better} ranks better than {worse}: its AUC is {gap} higher, more than chance explains ({p}).",
-            p=written,
-            **names,
-        )
+            **values,
+        ),
+        "identical": _(
+            "{better} and {worse} rank these rows equally well. Other rows might still tell them apart.", **values
+        ),
+        "different": _(
+            "{better} ranks better than {worse}: its AUC is {gap} higher, more than chance explains ({p}).", **values
+        ),
+        "fragile": _(
+            "These data cannot tell {better} from {worse}: their AUCs differ by {gap}, but the test ({p}) rests on too "
+            "few cases to be trusted.",
+            **values,
+        ),
+        "unclear": _(
+            "These data cannot tell {better} from {worse}: a gap in AUC of {gap} could be chance ({p}). That does not "
+            "show that they are equal.",
+            **values,
+        ),
+    }[found]
+
+
+def direction_first(models: Iterable[ModelReview]) -> str:
     return _(
-        "These data cannot tell {better} from {worse}: a gap in AUC of {gap} could be chance ({p}). That does not "
-        "show that they are equal.",
-        p=written,
-        **names,
+        "No model is named better while an AUC is below 0.5: {models}. Such a score may run the other way, so settle "
+        "its direction first.",
+        models=listed(f"{quoted(model.name)} ({decimal(model.estimate.auc)})" for model in models),
     )
 
 
-def ranked(review: Review) -> list[ModelReview]:
-    return sorted(review.models, key=lambda model: -model.estimate.auc)
-
-
-def ranked_pairs(review: Review) -> list[Pair]:
-    """Each pair with its better model first, the two best models' pair before all others."""
-    place = {model.name: index for index, model in enumerate(ranked(review))}
-    pairs = [
-        pair if place[pair.a.name] < place[pair.b.name] else Pair(pair.b, pair.a, pair.test.reversed(), pair.p_holm)
-        for pair in review.pairs
-    ]
-    return sorted(pairs, key=lambda pair: (place[pair.a.name], place[pair.b.name]))
-
-
 def comparison_headline(review: Review) -> str:
-    best, *others = ranked_pairs(review)
-    return verdict(best.a.name, best.b.name, best.test, best.p_holm if others else None)
+    pair = review.leading_pair
+    if pair.verdict == "backwards":
+        return direction_first(pair.backwards)
+    p = _p_text(pair.p_holm)
+    p = _("{p} after Holm's correction", p=p) if len(review.models) > 2 else p
+    return _verdict(pair.a.name, pair.b.name, pair.verdict, pair.test.difference, p)
 
 
 def overlap_sentence(a: str, b: str, found: Overlap) -> str:
@@ -210,14 +248,23 @@ def calibration_headline(model: ModelReview, fit: Calibration) -> str:
         predicted=percent(fit.predicted),
         observed=percent(fit.observed),
     )
-    if model.estimate.is_small or math.isnan(fit.slope):
-        shape = _("These rows are too few, or too cleanly split, to judge more than that.")
-    elif abs(math.log(max(fit.predicted, 1e-300) / fit.observed)) > max(0.2, 2 / math.sqrt(model.estimate.positives)):
-        shape = _("Do not take its probabilities at face value. Training on down-sampled data is a common cause.")
-    elif fit.slope < 0.8:
-        shape = _("Its probabilities look too extreme (slope {slope}).", slope=times(fit.slope))
-    elif fit.slope > 1.25:
-        shape = _("Its probabilities look too timid (slope {slope}).", slope=times(fit.slope))
-    else:
-        shape = _("Their spread is about right (slope {slope}).", slope=times(fit.slope))
-    return f"{means} {shape}"
+    level = {
+        "too_high": _("Its probabilities are too high: do not take them at face value."),
+        "too_low": _("Its probabilities are too low: do not take them at face value."),
+    }.get(fit.level)
+    slope = times(fit.slope)
+    spread = {
+        "backwards": _("Its probabilities run backwards: the higher they are, the fewer are positive."),
+        "too_certain": _("It is too sure: rows that it scores exactly 0 or 1 often turn out otherwise."),
+        "too_extreme": _("Its probabilities look too extreme (slope {slope}).", slope=slope),
+        "too_timid": _("Its probabilities look too timid (slope {slope}).", slope=slope),
+        "about_right": _("Their spread is about right (slope {slope}).", slope=slope),
+        "unclear": _("Their spread could be right (slope {slope}).", slope=slope),
+        "not_judged": _("These rows are too few, or too cleanly split, to judge the spread of its probabilities."),
+    }[fit.spread]
+    if fit.spread == "backwards":
+        return f"{means} {spread}"
+    # Beside a wrong level, a spread without fault would read as approval.
+    if level and fit.spread in ("about_right", "unclear", "not_judged"):
+        return f"{means} {level}"
+    return " ".join(filter(None, (means, level, spread)))

@@ -9,9 +9,17 @@ from rocauc_core.metrics.campaign import Plan
 from rocauc_core.metrics.confusion import Confusion
 from rocauc_core.metrics.cutoffs import Cutoff
 from rocauc_core.metrics.gain import deciles
+from rocauc_core.metrics.proportions import Estimate
 from rocauc_core.metrics.segments import Segment
 from rocauc_core.present.figures import Cell, Figure, Grid, Kind, Range, Term
-from rocauc_core.present.findings import auc_range, equal_optima, ranked, ranked_pairs, shown_threshold
+from rocauc_core.present.findings import (
+    auc_range,
+    equal_optima,
+    no_variation,
+    population,
+    shown_threshold,
+    threshold_text,
+)
 from rocauc_core.present.terms import reason_text, rule_term, terms
 from rocauc_core.review import ModelReview, Review
 
@@ -26,29 +34,32 @@ def _precision(at: Confusion) -> Figure:
     return Figure(at.precision, "percent", _("Undefined: no row is flagged."))
 
 
-def _measures(title: str, rows: list[tuple[str, Figure, Range | str]]) -> Grid:
+def _measures(title: str, rows: list[tuple[str, Figure, Range | str]], remark: str | None = None) -> Grid:
     term = terms()
     return Grid(
         title,
         [_("Measure"), _("Value"), term["interval"]],
         [[term[name], value, interval] for name, value, interval in rows],
+        [remark],
     )
 
 
 def at_threshold(model: ModelReview, *, with_matrix: bool = False) -> Grid:
     at, rates = model.at, model.rates
     empty_cell = _("Undefined: a cell of the matrix that it needs is empty.")
-    estimates: list[tuple[str, Kind, str]] = [
-        ("recall", "percent", ""),
-        ("specificity", "percent", ""),
-        ("precision", "percent", _("Undefined: no row is flagged.")),
-        ("npv", "percent", _("Undefined: every row is flagged.")),
-        ("lr+", "times", empty_cell),
-        ("lr-", "times", empty_cell),
+    estimates: list[tuple[str, Estimate, Kind, str]] = [
+        ("recall", rates.recall, "percent", ""),
+        ("specificity", rates.specificity, "percent", ""),
+        ("precision", rates.precision, "percent", _("Undefined: no row is flagged.")),
+        ("npv", rates.npv, "percent", _("Undefined: every row is flagged.")),
+        ("lr+", rates.positive_likelihood, "times", empty_cell),
+        ("lr-", rates.negative_likelihood, "times", empty_cell),
     ]
-    rows: list[tuple[str, Figure, Range | str]] = [
+    rows: list[tuple[str, Figure, Range | str]] = [("flagged", Figure(at.flagged, "count"), "")]
+    rows += [] if (cost := model.cost) is None else [("cost", Figure(cost, "money"), "")]
+    rows += [
         (name, Figure(estimate.value, kind, reason), Range(estimate.interval, kind, reason))
-        for (name, kind, reason), estimate in zip(estimates, vars(rates).values(), strict=True)
+        for name, estimate, kind, reason in estimates
     ]
     rows += [("f1", Figure(at.f1, "decimal"), ""), ("accuracy", Figure(at.accuracy, "percent"), "")]
     rows.append(("mcc", Figure(at.mcc, "decimal", empty_cell), ""))
@@ -57,14 +68,16 @@ def at_threshold(model: ModelReview, *, with_matrix: bool = False) -> Grid:
             ("threshold", *CELLS), [Figure(shown_threshold(model, at.threshold), "exact"), *_counts(at)], strict=True
         )
         rows[:0] = [(name, figure, "") for name, figure in matrix]
-    return _measures(_("At the threshold"), rows)
+    return _measures(_("At the threshold"), rows, population(model))
 
 
 def whole_curve(model: ModelReview, bands: Bands | None = None) -> Grid:
     part, area = model.partial_auc, model.estimate.auc
 
     def resampled(name: str) -> Range | str:
-        return Range(getattr(bands, name), "decimal", auc_range(model.estimate).reason) if bands else ""
+        ends = getattr(bands, name, None)
+        reason = no_variation() if ends else _("Too few cases lie behind this for a bootstrap interval.")
+        return Range(ends, "decimal", reason) if bands else ""
 
     return _measures(
         _(
@@ -89,9 +102,9 @@ def cutoffs(model: ModelReview) -> Grid:
         _("Rule"),
         *(term[name] for name in ("threshold", "flagged", "recall", "specificity", "precision", "f1")),
     ]
-    headers += [_("Cost")] if costs else []
+    headers += [term["cost"]] if costs else []
     rows: list[list[Cell]] = []
-    remarks = []
+    remarks, in_force = [], []
     for rule in rules.values():
         if (cutoff := model.cutoff(rule)) is None:
             rows.append([rule_term(rule), *[Figure(math.nan, "count")] * (len(headers) - 1)])
@@ -109,10 +122,13 @@ def cutoffs(model: ModelReview) -> Grid:
         ]
         rows.append([*row, Figure(at.cost(costs.false_alarm, costs.miss), "money")] if costs else row)
         remarks.append(equal_optima(model, cutoff))
+        if model.is_in_force(rule):
+            in_force.append(len(rows) - 1)
+            remarks[-1] = f"{_('In force.')} {remarks[-1]}".rstrip()
     if any(remarks):
         headers.append(_("Note"))
         rows = [[*row, remark] for row, remark in zip(rows, remarks, strict=True)]
-    return Grid(_("Suggested cut-offs"), headers, rows)
+    return Grid(_("Suggested cut-offs"), headers, rows, [population(model)], in_force)
 
 
 def cutoff_check(cutoff: Cutoff, check: CutoffCheck) -> Grid:
@@ -188,7 +204,7 @@ def models(review: Review) -> Grid:
             Figure(model.estimate.n, "count"),
             _("Lower scores") if model.lower else _("Higher scores"),
         ]
-        for model in ranked(review)
+        for model in review.ranked
     ]
     headers: list[str | Term] = [
         _("Model"),
@@ -203,7 +219,7 @@ def models(review: Review) -> Grid:
 
 
 def comparisons(review: Review) -> Grid:
-    term, pairs = terms(), ranked_pairs(review)
+    term, pairs = terms(), review.ranked_pairs
     untestable = _("These rows are too few or too alike for a test.")
     rows: list[list[Cell]] = [
         [
@@ -226,7 +242,13 @@ def comparisons(review: Review) -> Grid:
         term["p"],
         term["holm"],
     ]
-    return Grid(_("Differences"), headers if len(pairs) > 1 else headers[:-1], rows)
+    backwards = any(pair.backwards for pair in pairs)
+    remarks = (
+        [_("A difference with a model whose direction is in doubt does not show which is better.")] if backwards else []
+    )
+    if any(pair.verdict == "fragile" for pair in pairs):
+        remarks.append(_("With so few cases, the test gives small p-values too often."))
+    return Grid(_("Differences"), headers if len(pairs) > 1 else headers[:-1], rows, remarks)
 
 
 def segment_name(segment: Segment) -> str:
@@ -250,20 +272,27 @@ def segment_grid(model: ModelReview, segments: list[Segment]) -> Grid:
         _("Cases"),
         *(term[name] for name in ("auc", "interval", *CELLS, "recall", "precision")),
     ]
-    return Grid(_("Segments"), headers, rows)
+    remark = _("Counts, recall and precision are at a threshold of {threshold}.", threshold=threshold_text(model))
+    return Grid(_("Segments"), headers, rows, [remark])
 
 
 def calibration_measures(model: ModelReview, fit: Calibration | None) -> Grid:
     term, losses = terms(), model.losses
     assert losses is not None
     figures = {"brier": Figure(losses.brier, "decimal"), "log_loss": Figure(losses.log_loss, "decimal")}
+    remark = None
     if fit:
+        if fit.certain:
+            remark = _(
+                "The slope and intercept leave out scores of exactly 0 or 1: {share} of the cases.",
+                share=Figure(fit.certain, "percent"),
+            )
         separated = _("Undefined: the two classes' scores do not overlap.")
         figures |= {
             "slope": Figure(fit.slope, "decimal", separated),
             "intercept": Figure(fit.intercept, "decimal", separated),
         }
-    return Grid(_("Calibration"), [term[name] for name in figures], [list(figures.values())])
+    return Grid(_("Calibration"), [term[name] for name in figures], [list(figures.values())], [remark])
 
 
 def reliability(fit: Calibration) -> Grid:

@@ -5,13 +5,22 @@ from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from rocauc_core.present.figures import Grid
+from rocauc_core.i18n import _
+from rocauc_core.present.figures import Grid, printable
 
 
 @cache
 def templates() -> Environment:
     loader = FileSystemLoader(Path(__file__).with_name("templates"))
-    return Environment(loader=loader, autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
+    environment = Environment(
+        loader=loader, autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True, finalize=_text
+    )
+    environment.globals["scroll_hint"] = lambda: _("Scroll sideways for more columns.")
+    return environment
+
+
+def _text(value: object) -> object:
+    return value if hasattr(value, "__html__") else printable(str(value))
 
 
 def grid_html(grid: Grid, *, titled: bool = True) -> str:

@@ -22,11 +22,20 @@ def methods(review: Review, bands: Bands | None) -> list[str]:
             positive=quoted(review.predictions.positive),
         ),
         findings.rule_of_threshold(model),
-        _("The threshold is {threshold}.", threshold=exact(findings.shown_threshold(model, model.threshold))),
-        _(
-            "The AUC counts ties as half, and its 95% interval is DeLong's. Rates have Wilson intervals and likelihood "
-            "ratios log intervals. Average precision is step-wise. A cut through tied scores counts pro rata."
+        _("The threshold is {threshold}.", threshold=findings.threshold_text(model)),
+        _("The AUC counts ties as half, and its 95% interval is DeLong's.")
+        if model.estimate.ci_method != "logit_score"
+        else _(
+            "The AUC counts ties as half. DeLong's plain interval would cover too rarely here, so the 95% interval has "
+            "the wider ends of DeLong's on the logit scale and a score interval with Hanley and McNeil's variance."
         ),
+        _(
+            "Rates have Wilson intervals and likelihood ratios log intervals. Average precision is step-wise. A cut "
+            "through tied scores counts pro rata."
+        ),
+        None
+        if settings.prevalence is None
+        else _("At the true share, precision and NPV have Mercaldo's logit intervals instead."),
         _("Suggested cut-offs were chosen on these same rows, so their results are optimistic."),
         findings.correction(review),
     ]
@@ -34,7 +43,8 @@ def methods(review: Review, bands: Bands | None) -> list[str]:
         sentences.append(
             _(
                 "The ROC band and the intervals of average precision and partial AUC are percentiles of {replicates} "
-                "stratified bootstrap resamples (seed {seed}).",
+                "stratified bootstrap resamples (seed {seed}). The band is at least as wide as Wilson's interval, and "
+                "none is given where the cases are too few.",
                 replicates=count(bands.replicates),
                 seed=SEED,
             )
@@ -46,7 +56,12 @@ def methods(review: Review, bands: Bands | None) -> list[str]:
             _("A false alarm costs {alarm} and a miss {miss}.", alarm=exact(costs.false_alarm), miss=exact(costs.miss))
         )
     if settings.list_size:
-        sentences.append(_("Mailing figures are scaled to a list of {size}.", size=count(settings.list_size)))
+        sentences.append(
+            _(
+                "The number flagged, cost and mailing figures are scaled to a list of {size}.",
+                size=count(settings.list_size),
+            )
+        )
     if economics := model.economics:
         sentences.append(
             _(
@@ -71,7 +86,7 @@ def methods(review: Review, bands: Bands | None) -> list[str]:
         sentences.append(
             _("Calibration slope and intercept come from one logistic regression on the logit of the score.")
         )
-    libraries = ", ".join(f"{name} {version(name)}" for name in ("numpy", "scipy", "scikit-learn", "polars"))
+    libraries = ", ".join(f"{name} {version(name)}" for name in ("numpy", "scipy", "polars"))
     return [
         " ".join(filter(None, sentences)),
         _("Software: {versions}.", versions=f"rocauc {__version__}, Python {platform.python_version()}, {libraries}"),

@@ -15,6 +15,7 @@ def terms() -> dict[str, Term]:
         "fp": Term(_("False positives"), _("False alarms: negatives that were flagged.")),
         "tn": Term(_("True negatives"), _("Negatives that were not flagged.")),
         "flagged": Term(_("Flagged"), _("How many rows the threshold calls positive.")),
+        "cost": Term(_("Cost"), _("The total cost of false alarms and misses.")),
         "precision": Term(_("Precision"), _("Of the rows flagged, the share that are positive (PPV).")),
         "recall": Term(
             _("Recall"), _("Of the positives, the share that are flagged (sensitivity, or true positive rate).")

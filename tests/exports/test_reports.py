@@ -1,12 +1,16 @@
 import hashlib
 import io
+import json
+import re
+import subprocess
+import sys
 
 import numpy as np
 import openpyxl
 import plotly.graph_objects as go
 import pytest
 
-from rocauc_core.charts import gain, lesson, roc
+from rocauc_core.charts import evidence, gain, lesson, roc
 from rocauc_core.exports.html_report import html_report
 from rocauc_core.exports.json_report import json_report
 from rocauc_core.exports.outline import outline
@@ -39,6 +43,48 @@ def test_the_report_holds_no_ids_and_stays_small():
 def test_a_large_count_does_not_bring_a_rows_id_into_the_report():
     text = "id,label,score,n\nsecret1,1,0.9,50\nsecret2,0,0.2,70\nsecret3,0,0.95,30\n"
     assert b"secret" not in html_report(review_of(text, {"count": "n"}, segment="id"))
+
+
+def test_a_table_of_counts_names_its_segments_but_not_its_ids():
+    text = csv_of(
+        area=["north", "north", "south", "south", "tiny", "tiny"],
+        customer_id=[f"secret{number // 2}" for number in range(6)],
+        label=[1, 0] * 3,
+        score=[0.9, 0.2] * 3,
+        n=[40, 700, 80, 1400, 2, 3],
+    )
+    page = html_report(review_of(text, {"count": "n"}, segment="area")).split(b"</main>")[0]
+    assert [name in page for name in (b"north", b"south", b"tiny")] == [True, True, False]
+    assert b"secret" not in html_report(review_of(text, {"count": "n"}, segment="customer_id"))
+
+
+def test_the_reports_tables_say_that_they_do_not_follow_the_sliders():
+    page = html_report(review_of(MODEL_1, thresholds={"score": 0.75}, mailed=2)).decode()
+    assert '">The tables below are for a threshold of 0.75.' in page
+    assert '">The next table is for mailing 2.' in page
+
+
+def test_control_codes_reach_no_report():
+    review = full_review(name="a\x01b\x1b\x9bc")
+    book = openpyxl.load_workbook(io.BytesIO(workbook(review)))
+    cells = " ".join(str(cell.value) for sheet in book for row in sheet for cell in row)
+    page = html_report(review).split(b"</main>")[0].decode()
+    for text in (cells, page, text_report(review, {}).decode()):
+        assert "a b  c" in text
+        assert not re.search(r"[\x01\x1b\x9b]|_x00|\\u0001", text)
+    assert "\x9b" not in json_report(review, {}).decode()
+    assert json.loads(json_report(review, {}))["models"][0]["name"] == review.active.name
+
+
+def test_a_difference_of_long_names_keeps_its_sign():
+    (tick,) = evidence.difference_chart(full_review(name="x" * 90))["layout"]["yaxis"]["ticktext"]
+    assert "− " in tick and "other" in tick
+
+
+def test_json_and_text_need_no_heavy_library(write):
+    code = "import sys; from tests.samples import run; print([run('report', sys.argv[1], '--format', kind).exit_code "
+    code += "for kind in ('json', 'text')], {'sklearn', 'scipy'} & set(sys.modules))"
+    assert subprocess.check_output([sys.executable, "-c", code, write(MODEL_1)], text=True).strip() == "[0, 0] set()"
 
 
 def test_the_workbook_has_real_numbers_and_no_formulas():
@@ -80,6 +126,8 @@ def test_every_figure_fits_plotlys_schema():
         [1, 0, 1, 0],
         [0, 1, 0, 1],
         [1e300, -1e300, 0.5, 1],
+        [-sys.float_info.max, 0.2, 0.5, 0.7],
+        [sys.float_info.max, -sys.float_info.max, 0.5, 0.7],
         [1e-300, 0, 5e-324, 1e-200],
         [-5, -7, 1e-9, 3],
     ],
@@ -94,5 +142,5 @@ def test_odd_scores_still_give_every_report(scores, labels, lower, language):
     with speaking(language):
         assert b"NaN" not in json_report(review, {})
         assert b"nan" not in text_report(review, {})
-        assert b"NaN" not in html_report(review).split(b"</main>")[0]
+        assert not re.search(b"NaN|Infinity", html_report(review).split(b"</main>")[0])
         assert workbook(review).startswith(b"PK")

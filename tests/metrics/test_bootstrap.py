@@ -3,8 +3,8 @@ import pytest
 from scipy.stats import norm
 from sklearn.metrics import average_precision_score, roc_curve
 
-from rocauc_core import Rule, auc, auc_estimate, bands, best_cutoff, rank
-from rocauc_core.metrics.bootstrap import BAND_FPR, bootstrap, check_cutoff
+from rocauc_core import InputError, Rule, auc, auc_estimate, bands, best_cutoff, rank
+from rocauc_core.metrics.bootstrap import bootstrap, check_cutoff
 
 
 def binormal(seed, size, share=0.4):
@@ -32,12 +32,47 @@ def test_bands_agree_with_resampling_rows():
     generator, classes = np.random.default_rng(0), (np.flatnonzero(labels), np.flatnonzero(~labels))
     draws = [np.concatenate([generator.choice(rows, len(rows)) for rows in classes]) for _draw in range(600)]
     precisions = [average_precision_score(labels[rows], scores[rows]) for rows in draws]
-    curves = [np.interp(BAND_FPR + 1e-12, *roc_curve(labels[rows], scores[rows])[:2]) for rows in draws]
     found = bands(rank(labels, scores), 0.2)
+    curves = [np.interp(found.fpr + 1e-12, *roc_curve(labels[rows], scores[rows])[:2]) for rows in draws]
     assert found.average_precision == pytest.approx(np.quantile(precisions, [0.025, 0.975]), abs=0.012)
     assert np.array([found.tpr_low, found.tpr_high]) == pytest.approx(
         np.quantile(curves, [0.025, 0.975], axis=0), abs=0.04
     )
+
+
+def test_there_is_no_band_where_too_few_cases_lie_behind_it():
+    labels, scores = np.arange(600) < 100, np.random.default_rng(0).normal(size=600) + (np.arange(600) < 100)
+    found = bands(rank(labels, scores), 0.005)
+    assert (found.fpr[0], found.fpr[-1], found.partial_raw) == (0.01, 0.99, None)
+    assert found.auc and found.average_precision
+    assert found.tpr_low[-1] < 0.97  # although every resample has a TPR of 1 there
+
+    uneven = bands(rank(labels, scores, weights=np.random.default_rng(0).lognormal(0, 2, 600)), 0.1)
+    assert uneven.fpr[0] > 0.03
+    assert (uneven.auc, uneven.average_precision) == (None, None)
+    assert len(bands(rank([0, 0, 1, 1], [1, 3, 2, 4]), 0.1).fpr) == 0
+
+
+def band_coverage(positives, negatives, shift, runs, sigma=0):
+    """At the band's first, middle and last point."""
+    generator, labels, covered = np.random.default_rng(5), np.arange(positives + negatives) < positives, []
+    for _run in range(runs):
+        weights = generator.lognormal(0, sigma, len(labels)) if sigma else None
+        found = bands(rank(labels, generator.normal(size=len(labels)) + shift * labels, weights=weights), 0.1)
+        truth = norm.sf(norm.isf(found.fpr) - shift)
+        covered.append(((found.tpr_low <= truth) & (truth <= found.tpr_high))[[0, len(truth) // 2, -1]])
+    return np.mean(covered, axis=0)
+
+
+def test_the_band_covers_from_end_to_end(monkeypatch):
+    monkeypatch.setattr("rocauc_core.metrics.bootstrap.default_replicates", lambda _ranking: 120)
+    assert band_coverage(100, 500, 1.8, 100).min() >= 0.9
+
+
+def test_huge_counts_are_resampled_or_refused():
+    assert bands(rank([0, 1, 0, 1], [1, 2, 3, 4], counts=[1e15] * 4), 0.1).auc == pytest.approx((0.75, 0.75))
+    with pytest.raises(InputError, match="counts add up to 2e"):
+        bands(rank(np.arange(40_000) % 2, np.arange(40_000), counts=[1e15] * 40_000), 0.1)
 
 
 def test_the_seed_and_not_the_row_order_decides():

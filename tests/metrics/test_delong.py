@@ -2,12 +2,12 @@ import math
 
 import numpy as np
 import pytest
-from scipy import stats
+from scipy import special, stats
 
 from rocauc_core import auc_estimate, compare, compare_unpaired, rank
 from rocauc_core.metrics.delong import holm
 from rocauc_core.metrics.proportions import rates, wilson
-from tests.samples import scored
+from tests.samples import matrix, scored
 
 
 def wins(labels, scores):
@@ -93,12 +93,30 @@ def test_intervals_cover_near_95_percent(weighted):
         ).ci
         for name, value in truth.items():
             covered[name] += intervals[name][0] <= value <= intervals[name][1]
-    assert {name: hits for name, hits in covered.items() if not 0.93 <= hits / runs <= 0.975} == {}
+    most = dict.fromkeys(truth, 0.975) | ({"auc": 0.99} if weighted else {})  # with weights it errs on the safe side
+    assert {name: hits for name, hits in covered.items() if not 0.93 <= hits / runs <= most[name]} == {}
 
 
 @pytest.mark.parametrize(("hits", "total"), [(0, 5), (3, 7), (41, 41), (800, 900)])
 def test_wilson_agrees_with_scipy(hits, total):
     assert wilson(hits, total) == pytest.approx(tuple(stats.binomtest(hits, total).proportion_ci(method="wilson")))
+
+
+@pytest.mark.parametrize("threshold", [-9, 0.5, 1.5, 2.6, 9])
+def test_a_true_share_gives_mercaldos_intervals(threshold):
+    labels = np.arange(400) < 200
+    scores = np.random.default_rng(0).normal(size=400) + labels
+    cells = np.array(matrix(labels, scores, threshold))
+    found = rates(rank(labels, scores).in_population(prevalence=0.01, size=1e6), threshold)
+    tp, fp, tn, fn = cells if cells.all() else cells + stats.norm.ppf(0.975) ** 2 / 2
+    se, sp, ones, zeros = tp / (tp + fn), tn / (tn + fp), tp + fn, tn + fp
+    for estimate, odds, variance in (
+        (found.precision, se * 0.01 / ((1 - sp) * 0.99), (1 - se) / se / ones + sp / (1 - sp) / zeros),
+        (found.npv, sp * 0.99 / ((1 - se) * 0.01), se / (1 - se) / ones + (1 - sp) / sp / zeros),
+    ):
+        low, high = special.expit(stats.norm.interval(0.95, math.log(odds), math.sqrt(variance)))
+        expected = (min(low, estimate.value), max(high, estimate.value))
+        assert estimate.interval == (None if math.isnan(estimate.value) else pytest.approx(expected))
 
 
 def test_holm():

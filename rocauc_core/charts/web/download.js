@@ -4,8 +4,39 @@ function save(url, name) {
   Object.assign(document.createElement("a"), { href: url, download: name }).click();
 }
 
+// Breaks escaped text into lines, at spaces where it can. Japanese characters are twice as wide.
+function wrapped(text, columns) {
+  const letters = (part) => part.match(/&[^;]+;|./gu) ?? [];
+  const width = (part) => letters(part).reduce((sum, letter) => sum + (letter.codePointAt(0) > 0x2e7f ? 2 : 1), 0);
+  const words = text.split(/(?<= )/).flatMap((word) => (width(word) > columns ? letters(word) : [word]));
+  const lines = [""];
+  for (const word of words) {
+    if (width(lines.at(-1) + word) > columns) lines.push("");
+    lines[lines.length - 1] += word;
+  }
+  return lines;
+}
+
+// The screen shortens long names, but paper has no hover to give them back. Returns the height that this adds.
+function spellOutNames(data, layout) {
+  let added = 0;
+  for (const trace of data) {
+    const lines = wrapped(trace.meta, 64);
+    trace.name = lines.join("<br>");
+    added += 18 * (lines.length - 1) + (trace.meta.length > 30 ? 22 : 0);
+  }
+  if (layout.yaxis.ticktext) {
+    const rows = data[0].text.map((name) => wrapped(name, 36));
+    layout.yaxis.ticktext = rows.map((lines) => lines.join("<br>"));
+    added += 18 * rows.length * (Math.max(...rows.map((lines) => lines.length)) - 1);
+  }
+  layout.legend.maxheight = added + 100;
+  return added;
+}
+
 async function pictureOf(chart, format) {
   const { data, layout } = JSON.parse(chart.text);
+  const height = Math.max(layout.height + 120, 420) + spellOutNames(data, layout);
   const point = chart.point;
   const ink = { color: "#000", width: 2 };
   if (point?.isLine) {
@@ -15,7 +46,7 @@ async function pictureOf(chart, format) {
     data.push({ x: [point.x], y: [point.y], mode: "markers", marker, showlegend: false });
   }
   const paper = { ...themed(layout, "#000", "Arial, sans-serif", "#fff"), margin: { l: 70, r: 30, t: 60, b: 60 } };
-  const size = { width: 700, height: Math.max(layout.height + 120, 420), scale: format === "png" ? 4 : 1 };
+  const size = { width: 700, height, scale: format === "png" ? 4 : 1 };
   return Plotly.toImage({ data, layout: paper, config: CONFIG }, { format, ...size });
 }
 
@@ -37,7 +68,7 @@ function tableOf({ data, layout, words }) {
   for (const trace of data) {
     const [bars, centres] = trace.error_x ? [trace.error_x, trace.x] : [trace.error_y, trace.y];
     trace.x.forEach((x, i) => {
-      const row = [trace.name, x, trace.text?.[i] ?? trace.y[i]];
+      const row = [trace.meta, x, trace.text?.[i] ?? trace.y[i]];
       if (hasThresholds) row.push(trace.customdata?.[i]);
       if (bars?.array[i] != null) row.push(centres[i] - bars.arrayminus[i], centres[i] + bars.array[i]);
       rows.push(row);

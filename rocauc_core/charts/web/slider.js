@@ -72,7 +72,10 @@ class View {
       this.input.setAttribute("aria-label", label.name);
       this.input.max = stops.value.length - 1;
       this.input.value = index;
-      if (spec.matrix) this.panel.replaceChildren(this.matrix(spec.matrix), this.tiles(spec.tiles));
+      if (spec.matrix) {
+        const notes = spec.notes.map((text) => element("p", "rocauc-note", text));
+        this.panel.replaceChildren(this.matrix(spec.matrix), this.tiles(spec.tiles), ...notes);
+      }
       this.paint();
     }
     this.charts.forEach((chart, index) => chart.show(spec.charts[index]));
