@@ -21,6 +21,7 @@ from rocauc_core.i18n import _
 from rocauc_core.metrics.calibration import Calibration, decision_curve
 from rocauc_core.metrics.proportions import Interval
 from rocauc_core.metrics.segments import Segment
+from rocauc_core.present.figures import width
 from rocauc_core.present.grids import segment_name
 from rocauc_core.review import ModelReview, Review
 
@@ -53,7 +54,7 @@ def _intervals(
 
 def _tick(names: tuple[str, ...]) -> str:
     """Each name is shortened by itself, so that the sign between them stays."""
-    joint = " − " if sum(map(len, names)) <= 26 else "<br>− "
+    joint = " − " if sum(map(width, names)) <= 26 else "<br>− "
     return joint.join(literal(short(name, 28)) for name in names)
 
 

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from rocauc_core.i18n import _
-from rocauc_core.present.figures import printable
+from rocauc_core.present.figures import printable, width
 
 Spec = dict[str, Any]
 
@@ -26,8 +26,15 @@ def literal(text: str) -> str:
 
 
 def short(text: str, most: int = 60) -> str:
-    """For the screen. Its two ends are what tells a name from its siblings."""
-    return text if len(text) <= most else f"{text[: most // 2]}…{text[1 - most // 2 :]}"
+    """At most so many columns wide. Its two ends are what tells a name from its siblings."""
+    if width(text[: most + 1]) <= most:
+        return text
+    head, tail = text[: most // 2], text[1 - most // 2 :]
+    while width(head) > most // 2:
+        head = head[:-1]
+    while width(tail) >= most // 2:
+        tail = tail[1:]
+    return f"{head}…{tail}"
 
 
 def named(name: str) -> Spec:

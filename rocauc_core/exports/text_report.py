@@ -1,12 +1,10 @@
 """A review as plain text, for a terminal."""
 
-import unicodedata
-
 from rocauc_core.errors import quoted
 from rocauc_core.i18n import _
 from rocauc_core.metrics.bootstrap import Bands
 from rocauc_core.present import findings, grids, mailing
-from rocauc_core.present.figures import Grid, printable
+from rocauc_core.present.figures import Grid, printable, width
 from rocauc_core.review import ModelReview, Review
 
 
@@ -48,16 +46,12 @@ def _model(model: ModelReview, bands: Bands | None) -> list[str | Grid | None]:
     ]
 
 
-def _width(text: str) -> int:
-    return sum(2 if unicodedata.east_asian_width(character) in "WF" else 1 for character in text)
-
-
 def _table(grid: Grid) -> str:
     rows = [[printable(str(cell)) for cell in row] for row in (grid.headers, *grid.rows)]
-    widths, numeric = [max(map(_width, column)) for column in zip(*rows, strict=True)], grid.numeric
+    widths, numeric = [max(map(width, column)) for column in zip(*rows, strict=True)], grid.numeric
 
-    def pad(text: str, width: int, to_right: bool) -> str:
-        space = " " * (width - _width(text))
+    def pad(text: str, columns: int, to_right: bool) -> str:
+        space = " " * (columns - width(text))
         return space + text if to_right else text + space
 
     lines = ["  ".join(map(pad, row, widths, numeric)).rstrip() for row in rows]

@@ -76,9 +76,11 @@ def test_control_codes_reach_no_report():
     assert json.loads(json_report(review, {}))["models"][0]["name"] == review.active.name
 
 
-def test_a_difference_of_long_names_keeps_its_sign():
-    (tick,) = evidence.difference_chart(full_review(name="x" * 90))["layout"]["yaxis"]["ticktext"]
+@pytest.mark.parametrize(("letter", "kept"), [("x", 27), ("語", 13)])
+def test_a_difference_of_long_names_keeps_its_sign(letter, kept):
+    (tick,) = evidence.difference_chart(full_review(name=letter * 90))["layout"]["yaxis"]["ticktext"]
     assert "− " in tick and "other" in tick
+    assert tick.count(letter) == kept
 
 
 def test_json_and_text_need_no_heavy_library(write):
