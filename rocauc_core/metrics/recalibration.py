@@ -38,7 +38,9 @@ class _Class:
     share: float
 
     def grouped(self) -> "_Class":
-        edges = np.append(np.arange(0, len(self.keys), len(self.keys) // _ROUGH_GROUPS + 1), len(self.keys))
+        """Neighbouring scores as one. Groups shrink towards the ends, where scores lie far apart."""
+        shares = (1 - np.cos(np.linspace(0, np.pi, _ROUGH_GROUPS))) / 2
+        edges = np.unique(np.rint(shares * len(self.keys)).astype(np.intp))
         return _Class(self.keys[(edges[:-1] + edges[1:]) // 2], self.mass[edges], self.squares[edges], self.share)
 
 
@@ -71,7 +73,7 @@ def fit_line(ranking: Ranking) -> Line:
 
     masses = [side.mass[-1] - side.mass[0] for side in classes]
     start_line = np.array([math.log(masses[0] * classes[0].share / (masses[1] * classes[1].share)), 0.0])
-    # A fit to groups of rows comes so close that all rows are passed over only two or three times.
+    # A fit to groups of rows comes so close that all rows are usually passed over only once.
     if max(len(side.keys) for side in classes) > 2 * _ROUGH_GROUPS:
         rough = _newton(partial(sums, [side.grouped() for side in classes]), start_line)
         start_line = rough[0] if rough else start_line
