@@ -249,7 +249,10 @@ def calibration_headline(model: ModelReview, fit: Calibration) -> str:
         observed=percent(fit.observed),
     )
     level = {
-        "too_high": _("Its probabilities are too high: do not take them at face value."),
+        "too_high": _(
+            "Its probabilities are too high: do not take them at face value. Training on down-sampled data is a common "
+            "cause."
+        ),
         "too_low": _("Its probabilities are too low: do not take them at face value."),
     }.get(fit.level)
     slope = times(fit.slope)
