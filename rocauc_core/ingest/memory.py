@@ -2,7 +2,6 @@
 
 import ctypes
 import gc
-import os
 import platform
 from pathlib import Path
 
@@ -10,7 +9,7 @@ import psutil
 
 from rocauc_core.errors import InputError
 from rocauc_core.i18n import _
-from rocauc_core.ingest.limits import MB
+from rocauc_core.ingest.limits import MB, most_memory_mb
 
 # Kept free for the visitors who are already here.
 RESERVE = 200 * MB
@@ -24,8 +23,8 @@ _GROUPS = [
 def room(groups: Path = Path("/sys/fs/cgroup")) -> int:
     """Bytes that may still be used: the least that the machine, the container and the operator allow."""
     free = [psutil.virtual_memory().available]
-    if allowed := os.environ.get("ROCAUC_MAX_MEMORY_MB"):
-        free.append(int(allowed) * MB - psutil.Process().memory_info().rss)
+    if (allowed := most_memory_mb()) is not None:
+        free.append(allowed * MB - psutil.Process().memory_info().rss)
     for limit_file, usage_file, held in _GROUPS:
         if (groups / limit_file).exists() and (limit := (groups / limit_file).read_text().strip()).isdigit():
             usage = dict(line.split() for line in (groups / usage_file).read_text().splitlines())
