@@ -15,6 +15,8 @@ from rocauc_core.predictions import Bools, Indices, Reason
 from rocauc_core.settings import DecimalMark, Layout
 
 SAMPLE_ROWS = 300  # from each end
+# Stands for a workbook's formula that was saved without its result, which would otherwise read as 0 or empty.
+UNCALCULATED = "#FORMULA WITHOUT A STORED VALUE"
 
 # Gives the file name and line number of some rows.
 Origin = Callable[[Indices], tuple[Sequence[str], Indices]]
@@ -35,6 +37,7 @@ class Table:
     spans: dict[int, range] = field(default_factory=dict)  # columns that cover only some rows of a stacked table
     column_origins: dict[int, Origin] = field(default_factory=dict)  # where columns come from different files
     unmatched: dict[int, Bools] = field(default_factory=dict)  # in a joined table: rows absent from a column's file
+    lines_above_header: tuple[int, ...] = ()  # lines that look like data, above a header row that the user chose
 
     @cached_property
     def columns(self) -> tuple[str, ...]:
@@ -47,6 +50,12 @@ class Table:
 
     def find(self, name: str, choice: Choice | None = None) -> int:
         """The position of a column, ignoring case, width and spaces unless they tell two columns apart."""
+        column = self._position(name, choice)
+        if choice in ("label", "score"):
+            self.require_values(column)
+        return column
+
+    def _position(self, name: str, choice: Choice | None) -> int:
         if name in self.columns:
             return self.columns.index(name)
         for key in (fold, name_parts):
@@ -88,10 +97,8 @@ class Table:
         last = max(self.height - SAMPLE_ROWS, SAMPLE_ROWS)
         top = self.cells.head(SAMPLE_ROWS)
         bottom = self.cells.slice(last) if self.last_rows is None else self.last_rows.tail(max(self.height - last, 0))
-        text = pl.concat([top, bottom]).select(
-            cell.fill_null("").str.strip_chars().str.head(200) for cell in self.all_text
-        )
-        rows = text.collect().rows()
+        text = pl.concat([top, bottom]).select(pl.all().cast(pl.String)).collect()
+        rows = text.select(pl.all().fill_null("").str.strip_chars().str.head(200)).rows()
         numbers = np.concatenate([np.arange(min(SAMPLE_ROWS, self.height)), np.arange(last, self.height)])
         return numbers[[any(row) for row in rows]], [row for row in rows if any(row)]
 
@@ -101,7 +108,7 @@ class Table:
         numbers, rows = self.ends
         usable = self.usable[numbers]
         kept = [row for row, keep in zip(rows, usable, strict=True) if keep]
-        return [[row[column] for row in kept] for column in range(len(self.headers))]
+        return list(map(list, zip(*kept, strict=True))) if kept else [[] for _header in self.headers]
 
     @cached_property
     def usable(self) -> Bools:
@@ -120,6 +127,19 @@ class Table:
         if not len(self.ends[0]) and not len(self.not_blank(np.arange(self.height))):
             raise InputError(_("The file has no data rows."), "header")
         return self
+
+    def require_values(self, *columns: int) -> None:
+        """Refuse to use a column of formulas that were never calculated."""
+        for column in columns:
+            cells = [cell for cell in self.sample[column] if cell]
+            if cells.count(UNCALCULATED) > len(cells) / 2:
+                raise InputError(
+                    _(
+                        "Column {column} holds formulas without stored values. "
+                        "Open the workbook in Excel, let it calculate, and save it again.",
+                        column=quoted(self.columns[column]),
+                    )
+                )
 
     def place(self, row: int | np.intp, column: int) -> str:
         files, lines = self.column_origins.get(column, self.origin)(np.array([row]))
