@@ -3,7 +3,9 @@
 import csv
 import gzip
 import io
+import itertools
 import random
+import unicodedata
 
 import numpy as np
 import openpyxl
@@ -13,6 +15,7 @@ import pytest
 from rocauc_core import InputError
 from rocauc_core.exports.rows import excluded_rows
 from rocauc_core.i18n import speaking
+from rocauc_core.ingest.readers.files import File, open_table
 from rocauc_core.predictions import Reason
 from rocauc_core.review import Review
 from rocauc_core.settings import Layout
@@ -254,3 +257,57 @@ def test_fuzzed_files_give_a_result_or_a_refusal(seed):
             assert "damaged" not in str(error), repr("".join(text))
             outcomes.add("refusal")
     assert outcomes == {"result", "refusal"}
+
+
+def with_rows(*rows, at=None, repeats=1):
+    body = [f"C{number},{number % 2},0.{number + 1},x{number}" for number in range(8 * repeats)]
+    at = len(body) if at is None else at
+    return "\n".join(["id,label,score,note", *body[:at], *rows, *body[at:]]) + "\n"
+
+
+@pytest.mark.parametrize(
+    "word",
+    ["合計（300件）", "合計(８件)", "合計値", "全体", "全社計", "累計", "総計", "【合計】", "営業部計", "Total (n=8)"],
+)
+@pytest.mark.parametrize(("cells", "at"), [("4,3.6,x", None), ("0.5,0.45,", None), (",0.45,", 400), ("4,3.6,", 400)])
+def test_totals_rows_are_set_aside(word, cells, at):
+    dataset = load(with_rows(f"{word},{cells}", at=at, repeats=100))
+    assert dataset.predictions.models[0].excluded[Reason.TOTAL].tolist() == [at or 800]
+
+
+@pytest.mark.parametrize(
+    "word", ["会計", "腕時計", "山田設計", "合計商事", "全体", "累計", "Total (France)", "Totally"]
+)
+@pytest.mark.parametrize("at", [None, 3])
+def test_a_row_of_data_is_not_a_total(word, at):
+    assert len(pairs_in(load(with_rows(f"{word},1,0.5,", at=at)))) == 9
+
+
+def test_a_segment_may_be_called_overall():
+    text = "segment,score,note\n" + "全体,0.5,a\n東,0.2,b\n西,0.3,c\n北,0.1,d\n" * 2 + "全体,0.4,\n"
+    assert open_table(File("a.csv", text.encode()), Layout()).set_aside == {}
+
+
+@pytest.mark.parametrize("row", [2, 5])
+def test_a_header_row_among_the_data_is_refused(row):
+    with pytest.raises(InputError, match=f"Line {row} looks like data"):
+        load(with_rows(), layout=Layout(header_row=row))
+
+
+def test_data_above_a_chosen_header_is_counted():
+    table = load("Title\nlabel,score\n1,0.3\n0,0.4\n\nlabel,score\n1,0.9\n0,0.2\n", layout=Layout(header_row=6)).table
+    assert (table.lines_above_header, table.height) == ((3, 4), 2)
+    assert load("Rows,8\n" + with_rows(), layout=Layout(header_row=2)).table.lines_above_header == ()
+
+
+@pytest.mark.parametrize("named", [True, False])
+def test_a_wide_file_is_judged_by_few_of_its_cells(monkeypatch, named):
+    names = [f"f{column}" if named else str(column) for column in range(1500)]
+    names[700:702] = "label", "score"
+    cells = np.random.default_rng(0).random((200, 1500)).round(4)
+    text = "Title\n" + "\n".join(",".join(map(str, row)) for row in [names, *cells.tolist()])
+    calls, normalize = itertools.count(), unicodedata.normalize
+    monkeypatch.setattr(unicodedata, "normalize", lambda *given: (next(calls), normalize(*given))[1])
+    table = open_table(File("a.csv", text.encode()), Layout())
+    assert (table.headers, table.height) == (tuple(names), 200)
+    assert next(calls) < cells.size / 5

@@ -15,13 +15,14 @@ from rocauc_core.errors import InputError
 from rocauc_core.i18n import _
 from rocauc_core.ingest import memory
 from rocauc_core.ingest.limits import Limit
-from rocauc_core.ingest.readers.header import Header, find_header, row_names_are_likely
+from rocauc_core.ingest.readers.header import Header, find_header, row_names_are_likely, uncommented
 from rocauc_core.ingest.readers.survey import LONGEST_ROW, Stretch, joined, row_too_long, survey
 from rocauc_core.ingest.table import SAMPLE_ROWS, Table, is_filled, lines_from
 from rocauc_core.settings import Layout
 
 SEPARATORS = (",", ";", "\t", "|", " ")
 _LINE = re.compile(rb"[^\r\n]*(?:\r*\n|\r|$)")
+_FOOTER = re.compile(rb"\n(?:# [^\n]*+\n?)++\Z")
 _TOP_LINES = 150
 
 csv.field_size_limit(LONGEST_ROW)
@@ -39,12 +40,23 @@ def read_delimited(
     Limit.COLUMNS.check(max(map(len, rows), default=0))
     if declared:
         rows[0] = []
+    if not is_sheet and (plain := uncommented(rows, separator)):
+        rows = plain
+        if footer := _FOOTER.search(data, max(len(data) - 10_000, 0)):
+            data, path = data[: footer.start() + 1], None
     numbers = list(range(len(starts))) if is_sheet else starts  # a line break inside a cell does not renumber a sheet
 
     chosen = None if layout.header_row is None else int(np.searchsorted(numbers, layout.header_row - 1, "right")) - 1
-    header = find_header(rows, chosen)
-    if header.row is not None and row_names_are_likely(lines[starts[header.row]], separator):
-        header = find_header(rows, header.row, may_have_row_names=True)
+    header = find_header(rows, chosen, lambda row: row_names_are_likely(lines[starts[row]], separator))
+    if header.is_misplaced:
+        raise InputError(
+            _(
+                "Line {line} looks like data, not column names, and the rows down to it would be lost. "
+                "Choose the line that holds the names, or 0 if there is none.",
+                line=layout.header_row,
+            ),
+            "header",
+        )
     first = header.first_data_row
     offset = sum(len(line.encode()) for line in lines[: starts[first]]) + 3 * (data[:3] == b"\xef\xbb\xbf")
     width = len(header.names)
@@ -74,13 +86,24 @@ def read_delimited(
 
     origin = lines_from(name, numbers[first] + 1, None if is_sheet else shape.breaks)
     reading = replace(layout, separator=separator, header_row=0 if header.row is None else numbers[header.row] + 1)
-    table = Table(name, tuple(header.names), scan(width), shape.rows, origin, reading)
+    above = tuple(numbers[row] + 1 for row in header.data_above)
+    table = Table(name, tuple(header.names), scan(width), shape.rows, origin, reading, lines_above_header=above)
     if (end := joined(stretches[-2:])).rows >= SAMPLE_ROWS:
         table = replace(table, last_rows=scan(width, b"\n" + data[end.start :], 1))
     if len(shape.long_rows):
         Limit.COLUMNS.check(widest := int(shape.long_widths.max()))
         _refuse_surplus_cells(replace(table, headers=("",) * widest, cells=scan(widest), last_rows=None), shape, header)
     return table
+
+
+def glued(parts: list[bytes]) -> bytes:
+    """The parts of one text table as one file. A header that every part repeats is kept once."""
+    parts = [part if part.endswith(b"\n") else part + b"\n" for part in parts if part]
+    tops = {part[: part.index(b"\n") + 1] for part in parts}
+    top = tops.pop() if len(tops) == 1 else b""
+    if re.search(rb'^\{|(^|[,;\t| ])"?-?[\d.]+\W', top):  # a record or a number: these are equal rows of data
+        top = b""
+    return b"".join([top, *(memoryview(part)[len(top) :] for part in parts)])
 
 
 def _top_lines(data: bytes | mmap, header_row: int) -> list[str]:
