@@ -1,10 +1,10 @@
-"""One sheet of an Excel workbook, as a table."""
+"""One sheet of a workbook (xlsx, xlsb, xls or ods), as a table."""
 
-import io
 import json
+import os
+import re
 import subprocess
 import sys
-import zipfile
 from dataclasses import replace
 from pathlib import Path
 
@@ -13,30 +13,35 @@ from rocauc_core.i18n import _
 from rocauc_core.ingest import memory
 from rocauc_core.ingest.limits import MB, Limit
 from rocauc_core.ingest.readers.delimited import read_delimited
-from rocauc_core.ingest.table import Table
+from rocauc_core.ingest.readers.packed import open_zip
+from rocauc_core.ingest.table import UNCALCULATED, Table
 from rocauc_core.settings import Layout
 
 # Generous allowances for one cell: of XML, of memory, and of time.
 _XML_BYTES, _MEMORY_BYTES, _SECONDS = 100, 160, 6e-6
+_LONGEST_WAIT = 3600
 
 
 def read_workbook(name: str, data: bytes, layout: Layout) -> Table:
     cells = Limit.SHEET_CELLS.most
     damaged = InputError(_("The file is damaged or incomplete, or is not an Excel workbook. Save it again."))
-    if data.startswith(b"PK"):
-        try:
-            unpacked = sum(member.file_size for member in zipfile.ZipFile(io.BytesIO(data)).infolist())
-        except (zipfile.BadZipFile, NotImplementedError, ValueError) as error:
-            raise damaged from error
-        Limit.UNPACKED_MB.check(unpacked / MB)
-        Limit.SHEET_CELLS.check((unpacked - 10 * MB) / _XML_BYTES)
-        memory.require(3 * unpacked)
+    unpacked = sum(member.file_size for member in open_zip(data).infolist()) if data.startswith(b"PK") else len(data)
+    Limit.UNPACKED_MB.check(unpacked / MB)
+    Limit.SHEET_CELLS.check((unpacked - 10 * MB) / _XML_BYTES)
+    memory.require(3 * unpacked)
 
-    allowance = 200 * MB + min(cells * _MEMORY_BYTES, memory.room())
-    program = Path(__file__).with_name("sheet_to_csv.py")
-    command = [sys.executable, "-P", str(program), str(cells), str(allowance), (layout.sheet or "").replace("\0", "")]
+    allowance = 200 * MB + min(cells * _MEMORY_BYTES + 2 * unpacked, memory.room())
+    arguments = [str(cells), str(allowance), (layout.sheet or "").replace("\0", ""), UNCALCULATED]
+    search_path = os.pathsep.join(filter(None, [str(Path(__file__).parent), os.environ.get("PYTHONPATH")]))
     try:
-        run = subprocess.run(command, input=data, capture_output=True, timeout=30 + cells * _SECONDS, check=False)
+        run = subprocess.run(
+            [sys.executable, "-P", "-m", "sheet_to_csv", *arguments],
+            input=data,
+            capture_output=True,
+            timeout=min(30 + cells * _SECONDS, _LONGEST_WAIT),
+            env=os.environ | {"PYTHONPATH": search_path},
+            check=False,
+        )
     except subprocess.TimeoutExpired as error:
         raise Limit.SHEET_CELLS.refusal() from error
     if run.returncode:
@@ -57,6 +62,8 @@ def read_workbook(name: str, data: bytes, layout: Layout) -> Table:
             raise InputError(
                 _("There is no sheet {name}. The sheets are {sheets}.", name=quoted(layout.sheet or ""), sheets=sheets)
             )
+        if not re.search(rb'[^\s,"]', text):
+            raise InputError(_("The sheet {name} is empty.", name=quoted(note["sheet"])))
         table = read_delimited(
             name, text, Layout(separator=",", header_row=layout.header_row), is_sheet=True
         ).with_rows()

@@ -1,8 +1,5 @@
-"""A program that turns the workbook on standard input into CSV on standard output.
-
-It runs as a process of its own because one far-away cell makes calamine take gigabytes, or abort for want of them.
-Arguments: the most cells to accept, the most bytes of memory, and a sheet name or "".
-The first line of output is JSON: the sheets, the one chosen, and a fault if there is one.
+"""Arguments: the most cells to accept, the most bytes of memory, a sheet name or "", and the text for a formula
+without a stored value. The first line of output is JSON: the sheets, the one chosen, and a fault if there is one.
 """
 
 import csv
@@ -10,7 +7,10 @@ import datetime
 import io
 import json
 import sys
+import zipfile
+from collections.abc import Iterable
 from itertools import islice
+from typing import Any
 
 from python_calamine import (
     CalamineError,
@@ -21,6 +21,10 @@ from python_calamine import (
     SheetTypeEnum,
     SheetVisibleEnum,
 )
+
+from . import ods
+from .merged import filled_down
+from .repack import repacked
 
 
 def as_text(cell: object) -> object:
@@ -42,23 +46,38 @@ def holds_a_table(sheet: CalamineSheet) -> bool:
     return sum(len(row) > 1 and any(cell[:1].isdigit() for cell in row) for row in filled) >= 4
 
 
-def convert(most_cells: int, wanted: str) -> tuple[dict[str, object], CalamineSheet | None]:
-    book = CalamineWorkbook.from_filelike(io.BytesIO(sys.stdin.buffer.read()))
+def convert(most_cells: int, wanted: str, uncalculated: str) -> tuple[dict[str, object], Iterable[list[Any]]]:
+    data = sys.stdin.buffer.read()
+    archive = zipfile.ZipFile(io.BytesIO(data)) if data.startswith(b"PK") else None
+    is_ods = archive is not None and "content.xml" in archive.namelist()
+    ods_merges, ods_cells = ods.survey(archive) if archive and is_ods else ({}, 0)
+    if ods_cells > most_cells:  # calamine loads all of an ods at once
+        return {"fault": "size"}, []
+    book = CalamineWorkbook.from_filelike(repacked(archive, uncalculated) if archive else io.BytesIO(data))
     sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
     names = [sheet.name for sheet in sorted(sheets, key=lambda sheet: sheet.visible != SheetVisibleEnum.Visible)]
     candidates = [name for name in names if not wanted or name.strip().casefold() == wanted.strip().casefold()]
     if not candidates:
-        return {"sheets": names}, None
-    loaded = (book.get_sheet_by_name(name, load_merged_cells=False) for name in candidates)
+        return {"sheets": names}, []
+    loaded = (book.get_sheet_by_name(name, load_merged_cells=not is_ods) for name in candidates)
     first = next(loaded)
     sheet = first if holds_a_table(first) else next(filter(holds_a_table, loaded), first)
     last_row, last_column = sheet.end or (0, 0)
     if (last_row + 1) * (last_column + 1) > most_cells:
-        return {"fault": "size"}, None
-    return {"sheets": names, "sheet": sheet.name}, sheet
+        return {"fault": "size"}, []
+    note: dict[str, object] = {"sheets": names, "sheet": sheet.name}
+    if not sheet.start:
+        return note, []
+    if is_ods:
+        merges = ods_merges.get(sheet.name, [])
+    else:
+        merges = [(top, bottom, left) for (top, left), (bottom, _right) in sheet.merged_cell_ranges]
+    # Rows come from the sheet's first row on, so a line of the CSV has its row's number.
+    rows = sheet.iter_rows(preserve_errors=True)
+    return note, filled_down(rows, merges, sheet.start[1]) if merges else rows
 
 
-def main(most_cells: str, most_bytes: str, wanted: str) -> None:
+def main(most_cells: str, most_bytes: str, wanted: str, uncalculated: str) -> None:
     if sys.platform == "linux":
         import resource
 
@@ -67,16 +86,13 @@ def main(most_cells: str, most_bytes: str, wanted: str) -> None:
         resource.setrlimit(resource.RLIMIT_AS, (cap, cap))
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
     try:
-        note, sheet = convert(int(most_cells), wanted)
+        note, rows = convert(int(most_cells), wanted, uncalculated)
     except CalamineError as error:
         fault = "password" if isinstance(error, PasswordError) else "size" if "limit" in str(error) else "damaged"
-        note, sheet = {"fault": fault}, None
+        note, rows = {"fault": fault}, []
     with open(sys.stdout.fileno(), "w", encoding="utf-8", newline="", closefd=False) as output:
         output.write(json.dumps(note) + "\n")
-        if sheet and sheet.start:
-            # Rows come from the sheet's first row on, so a line of the CSV has its row's number.
-            rows = sheet.iter_rows(preserve_errors=True)
-            csv.writer(output).writerows(map(as_text, row) for row in rows)
+        csv.writer(output).writerows(map(as_text, row) for row in rows)
 
 
 if __name__ == "__main__":
