@@ -311,3 +311,8 @@ def test_a_wide_file_is_judged_by_few_of_its_cells(monkeypatch, named):
     table = open_table(File("a.csv", text.encode()), Layout())
     assert (table.headers, table.height) == (tuple(names), 200)
     assert next(calls) < cells.size / 5
+
+
+def test_a_space_in_a_title_does_not_split_a_single_column():
+    table = open_table(File("a.csv", b"risk score\n0.5\n0.25\n0.7\n"), Layout())
+    assert (table.headers, table.height) == (("risk score",), 3)

@@ -122,22 +122,14 @@ def _top_lines(data: bytes | mmap, header_row: int) -> list[str]:
 
 def _detect_separator(lines: list[str]) -> str:
     filled = [line.rstrip("\r\n") for line in lines if line.strip()][:100]
-    # Titles above the table would mislead the detector in a short file, and a decimal comma never occurs in a header.
-    lower = filled[len(filled) // 2 :]
-    usual = [mark for mark in SEPARATORS if sum(mark in line for line in lower) >= len(lower) / 2]
-    # Spaces also occur inside cells, so they separate only where nothing else does, or beside decimal commas.
-    if usual[:1] != [" "] and not all(" " in line for line in filled):
-        usual = [mark for mark in usual if mark != " "]
-    for mark in ("\t", ";", "|"):
-        if mark in usual and any(mark in line and "," not in line and '"' not in line for line in filled):
-            usual = [mark]
-    if len(usual) == 1:
-        return usual[0]
+    # A mark that only titles hold separates nothing. Most files then leave no choice, and spare a slow import.
+    marks = [mark for mark in SEPARATORS if any(mark in line for line in filled[len(filled) // 2 :])] or [","]
+    if len(marks) == 1:
+        return marks[0]
     import clevercsv
 
-    sample = "\n".join(line for line in filled if any(mark in line for mark in usual))[:64_000].replace("\0", "")
-    dialect = clevercsv.Detector().detect(sample, delimiters=usual) if usual else None
-    return dialect.delimiter if dialect and dialect.delimiter else next(iter(usual), ",")
+    dialect = clevercsv.Detector().detect("\n".join(filled)[:64_000].replace("\0", ""), delimiters=marks)
+    return dialect.delimiter if dialect and dialect.delimiter else marks[0]
 
 
 def _top_rows(lines: list[str], separator: str, padded: bool) -> tuple[list[list[str]], list[int]]:
