@@ -72,6 +72,8 @@ FORMS = {
     "JSON Lines": LINES,
     "JSON Lines from PowerShell": LINES.replace("\n", "\r\n\r\n").encode("utf-16"),
     "JSON Lines with a mark": LINES.encode("utf-8-sig"),
+    "JSON Lines with carriage returns": LINES.replace("\n", "\r"),
+    "JSON Lines as pasted": f"```json\n// scores\n{LINES}```\n",
     "JSON Lines in gzip": gzip.compress(LINES.encode()),
     "records": FRAME.to_json(orient="records"),
     "indented records": FRAME.to_json(orient="records", indent=2),

@@ -25,8 +25,10 @@ from rocauc_core.predictions import Indices
 
 Record = dict[str, Any]
 
+_NOTE = rb"(?:```|//|#)[^\r\n]*+"  # a comment, or the fence around pasted code
 # An object, a list of objects or lists, or one plain list. A CSV may begin with `[id]` or `[0.8 0.2]`.
-_JSON = re.compile(rb'(?:\xef\xbb\xbf)?\s*+(?:\{\s*+["}]|\[\s*+(?:\{|\[[\s\d"\[\]-]|[^\]]*+\]\s*+\Z))')
+_START = rb'\{\s*+["}]|\[\s*+(?:\{|\[[\s\d"\[\]-]|[^\]]*+\]\s*+\Z)'
+_JSON = re.compile(rb"(?:\xef\xbb\xbf)?\s*+(?:%b\s*+){0,100}+(?:%b)" % (_NOTE, _START))
 _LINES = re.compile(rb"\s*+\{[^\n]*\}[ \t\r]*+\n\s*+\S")
 _BATCH = 5000  # records that are held as Python objects at a time
 _VALUE_BYTES = 120  # of one such value
@@ -41,8 +43,9 @@ def is_json(data: bytes | mmap) -> bool:
 
 def read_json(name: str, data: bytes) -> Table:
     """Columns come in the order in which their keys first appear. A document's "lines" are its records."""
+    memory.require(4 * len(data))
     data = data.removeprefix(codecs.BOM_UTF8)
-    memory.require(3 * len(data))
+    data = re.sub(rb"\n" + _NOTE, b"\n", b"\n" + (data if b"\n" in data else data.replace(b"\r", b"\n")))[1:]
     try:
         keys, cells, lines = _tabulate(_lines(data) if _LINES.match(data) else enumerate(_document(data), 1))
     except RecursionError as error:
