@@ -22,6 +22,7 @@ _FORMULA_CELL = re.compile(
     _CELL + _FORMULA + rb"(?:<(?P=ns)v\s*/>|<(?P=ns)v>(?P<value>[^<]*+)</(?P=ns)v>)?\s*+</(?P=ns)c>"
 )
 _WHOLE_NUMBER = rb"(?:%b)?<(?P=ns)v>(?P<value>\d{1,15})(?:\.0+)?</(?P=ns)v>\s*+</(?P=ns)c>" % _FORMULA
+_FORMULA_TAG = re.compile(rb"f(?<=[<:]f)[\s>]")  # led by its rarest letter, which makes the search quick
 _TYPE = re.compile(rb"""\st=["'](\w+)["']""")
 _COLUMN = re.compile(rb"""\sr=["']([A-Z]+)""")
 
@@ -50,7 +51,7 @@ def _member(archive: zipfile.ZipFile, name: str) -> bytes:
 
 def _mark_formulas(sheet: bytes, is_stale: bool, mark: str) -> bytes:
     """openpyxl stores no result. XlsxWriter stores 0 for each, and asks Excel to calculate on opening."""
-    if not any(tag in sheet for tag in (b"<f>", b"<f ", b":f>", b":f ")):
+    if not _FORMULA_TAG.search(sheet):
         return sheet
     only_zeros: dict[bytes, bool] = defaultdict(lambda: is_stale)
     if is_stale:
