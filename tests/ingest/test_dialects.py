@@ -294,6 +294,11 @@ def test_a_header_row_among_the_data_is_refused(row):
         load(with_rows(), layout=Layout(header_row=row))
 
 
+def test_a_header_row_beyond_the_end_is_named():
+    with pytest.raises(InputError, match="no row 50 "):
+        load(with_rows(), layout=Layout(header_row=50))
+
+
 def test_data_above_a_chosen_header_is_counted():
     table = load("Title\nlabel,score\n1,0.3\n0,0.4\n\nlabel,score\n1,0.9\n0,0.2\n", layout=Layout(header_row=6)).table
     assert (table.lines_above_header, table.height) == ((3, 4), 2)

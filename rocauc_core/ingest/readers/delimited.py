@@ -47,6 +47,8 @@ def read_delimited(
     numbers = list(range(len(starts))) if is_sheet else starts  # a line break inside a cell does not renumber a sheet
 
     chosen = None if layout.header_row is None else int(np.searchsorted(numbers, layout.header_row - 1, "right")) - 1
+    if rows and chosen == len(rows):
+        raise InputError(_("The file has no row {row} to use as its header.", row=layout.header_row), "header")
     header = find_header(rows, chosen, lambda row: row_names_are_likely(lines[starts[row]], separator))
     if header.is_misplaced:
         raise InputError(

@@ -133,8 +133,6 @@ def find_header(raw_rows: Rows, chosen: int | None, may_have_row_names: Callable
         chosen = max(filter(is_wide, candidates), key=merit, default=None)
         if chosen is None:
             chosen = _numbered_header(raw_rows, tabular[0], columns)
-    if chosen >= len(rows):
-        raise InputError(_("The file has no row {row} to use as its header.", row=chosen + 1), "header")
     if chosen < 0:
         first = next((index for index in filled if is_wide(index) and fits(index)), tabular[0])
         return Header(None, first, [""] * Counter(len(raw_rows[index]) for index in lower).most_common(1)[0][0])
