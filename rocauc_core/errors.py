@@ -6,7 +6,23 @@ from typing import Any, Literal
 
 from rocauc_core.i18n import _
 
-Choice = Literal["encoding", "header", "sheet", "decimal", "label", "score", "positive", "classes", "empty", "id"]
+Choice = Literal[
+    "encoding",
+    "header",
+    "sheet",
+    "decimal",
+    "label",
+    "score",
+    "positive",
+    "classes",
+    "empty",
+    "id",
+    "count",
+    "weight",
+    "confidence_in",
+    "model_column",
+    "score_class",
+]
 
 
 class InputError(ValueError):

@@ -41,7 +41,11 @@ class Columns:
     weight: str | None = None  # likewise
     decimal: DecimalMark | None = None
     combine: Combine = "id"
-    ids: tuple[str, ...] = ()  # one for all files, or one for each
+    ids: tuple[str, ...] = ()  # one for all files, or one for each; in one file, what pairs stacked models
+    confidence_in: str | None = None  # the predicted class that the score is the confidence in; "" is "none"
+    model_column: str | None = None  # says which model a row is from; "" is "not stacked"
+    score_class: str | None = None  # whose probability the score is, or the second number of a pair; "" is "none"
+    as_is: tuple[str, ...] = ()  # scores that `score_class` does not describe
 
 
 @dataclass(frozen=True)
