@@ -29,7 +29,7 @@ class Reason(StrEnum):
 
 @dataclass(frozen=True, eq=False)
 class Model:
-    """One score column. `scores` has an entry for every row of the table: NaN where the row is not used."""
+    """One model. `scores` has an entry for every row of the table: NaN where the row is not used."""
 
     name: str
     scores: Floats

@@ -4,6 +4,7 @@ import json
 
 import numpy as np
 from click.testing import CliRunner
+from sklearn.metrics import roc_auc_score
 
 from rocauc_core.cli import main
 from rocauc_core.ingest.combine import combine
@@ -44,8 +45,17 @@ def load(*contents, layout=None, **columns):
         File(f"{name}.csv", content.encode() if isinstance(content, str) else content)
         for name, content in zip("abc", contents, strict=False)
     )
-    choice = Columns(**columns)
+    return load_files(files, Columns(**columns), layout)
+
+
+def load_files(files, choice, layout=None):
     return interpret(combine(open_tables(files, [layout or Layout()] * len(files)), choice), choice, files)
+
+
+def aucs_of(dataset):
+    return [
+        roc_auc_score(*zip(*pairs_in(dataset, model), strict=True)) for model in range(len(dataset.predictions.models))
+    ]
 
 
 def review_of(content, columns=None, **settings):
@@ -67,3 +77,7 @@ def report(path, *options):
     result = run("report", path, "--format", "json", *options)
     assert result.exit_code == 0, result.stderr
     return json.loads(result.stdout)
+
+
+def kinds(dataset):
+    return [inference.kind for inference in dataset.inferences]

@@ -10,8 +10,8 @@ import polars as pl
 from rocauc_core.exports.sheets import SHEET_ROWS, new_book, write_text
 from rocauc_core.i18n import _
 from rocauc_core.ingest import memory
+from rocauc_core.ingest.columns.profile import Profile
 from rocauc_core.ingest.numbers import sampled_mark
-from rocauc_core.ingest.suggest import Profile
 from rocauc_core.ingest.table import Table
 from rocauc_core.predictions import Indices, Model
 from rocauc_core.present.terms import reason_text

@@ -27,12 +27,12 @@ class Account:
             self.drop(self.table.unmatched[column], Reason.UNMATCHED_ID)
         self.drop(rows, reason)
 
-    def fork(self, span: range | None) -> "Account":
-        """A copy for one model, which in a stacked table answers only for the rows of its own file."""
+    def fork(self, own_rows: Bools | None) -> "Account":
+        """A copy for one model, which in a stacked table answers only for its own rows."""
         copy = Account(self.table)
         copy.kept, copy.excluded = self.kept.copy(), dict(self.excluded)
-        if span:
-            copy.kept[: span.start] = copy.kept[span.stop :] = False
-            within = {reason: rows[(rows >= span.start) & (rows < span.stop)] for reason, rows in self.excluded.items()}
+        if own_rows is not None:
+            copy.kept &= own_rows
+            within = {reason: rows[own_rows[rows]] for reason, rows in self.excluded.items()}
             copy.excluded = {reason: rows for reason, rows in within.items() if len(rows)}
         return copy

@@ -1,5 +1,6 @@
 """A column of repeated values, such as labels or segments, with its spellings merged."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,7 +10,8 @@ from numpy.typing import NDArray
 from rocauc_core.errors import InputError, quoted
 from rocauc_core.i18n import _
 from rocauc_core.ingest.table import Table
-from rocauc_core.ingest.words import MISSING, tidy
+from rocauc_core.ingest.words import MISSING, tidy, value_key
+from rocauc_core.predictions import Bools
 
 MOST_VALUES = 200_000
 
@@ -21,10 +23,20 @@ class Categories:
     values: list[str]
     codes: NDArray[np.unsignedinteger]
 
+    def among(self, values: Iterable[str]) -> Bools:
+        keys = set(map(value_key, values))
+        codes = [code for code, value in enumerate(self.values) if value_key(value) in keys]
+        found: Bools = self.codes == codes[0] if len(codes) == 1 else np.isin(self.codes, codes)
+        return found
+
 
 def as_categories(table: Table, column: int) -> pl.Expr:
     # A fresh set of categories: Polars' default one is global, and would keep every visitor's values.
     return table.text(column).fill_null("").cast(pl.Categorical(pl.Categories.random()))
+
+
+def read_classes(table: Table, column: int) -> Categories:
+    return finish_categories(table, column, table.read(as_categories(table, column)).to_series())
 
 
 def read_segments(table: Table, column: int) -> Categories:

@@ -11,7 +11,12 @@ import polars as pl
 from rocauc_core.errors import InputError, quoted
 from rocauc_core.i18n import _
 from rocauc_core.ingest import memory, words
-from rocauc_core.ingest.suggest import id_text, profiles, suggest_id, suggest_label, suggest_scores
+from rocauc_core.ingest.columns.combined import CombinedTable
+from rocauc_core.ingest.columns.ids import as_id, id_columns
+from rocauc_core.ingest.columns.inference import Inference
+from rocauc_core.ingest.columns.label import find_label
+from rocauc_core.ingest.columns.profile import profiles
+from rocauc_core.ingest.columns.scores import candidates
 from rocauc_core.ingest.table import Origin, Table, is_filled
 from rocauc_core.predictions import Indices, Reason
 from rocauc_core.settings import Columns
@@ -20,27 +25,26 @@ from rocauc_core.settings import Columns
 def combine(tables: Sequence[Table], choice: Columns) -> Table:
     if len(tables) == 1:
         return tables[0]
-    memory.require(sum(table.height * (40 * len(table.headers) + 60) for table in tables))
+    memory.require(sum(map(bytes_to_rearrange, tables)))
     if choice.combine == "separate":
-        return _stack(tables)
-    return _join(tables, None if choice.combine == "position" else id_columns(tables, choice.ids))
+        return _stack(tables, choice)
+    if choice.combine == "position":
+        return _join(tables, None)
+    ids = id_columns(tables, choice.ids)
+    names = tuple(table.columns[column] for table, column in zip(tables, ids, strict=True))
+    is_suggested = not choice.ids or "" in choice.ids
+    return replace(_join(tables, ids), ids=names, inferences=(Inference("join", "id", names),) * is_suggested)
 
 
-def id_columns(tables: Sequence[Table], names: tuple[str, ...]) -> list[int]:
-    if names:
-        every = names if len(names) == len(tables) else names[:1] * len(tables)
-        return [table.find(name, "id") for table, name in zip(tables, every, strict=True)]
-    found = [suggest_id(table) for table in tables]
-    # A nameless index only numbers the rows, and joining on it would pair them by position.
-    headers = [
-        "" if column is None else words.fold(table.headers[column]) for table, column in zip(tables, found, strict=True)
-    ]
-    if len(set(headers)) > 1 or not headers[0] or headers[0].startswith(("unnamed", "index")):
-        raise InputError(
-            _("The files have no id column in common. Choose the id of each file, or another way to combine them."),
-            "id",
-        )
-    return [column for column in found if column is not None]
+def bytes_to_rearrange(table: Table) -> int:
+    """The memory that a table takes at the peak of a join: its text is read, filtered and gathered."""
+    # The sample cuts long cells short, so those are measured in full.
+    long = [column for column, cells in enumerate(table.sample) if any(len(cell) >= 200 for cell in cells)]
+    short = [cells for column, cells in enumerate(table.sample) if column not in long and cells]
+    size = table.height * sum(len("".join(cells).encode()) / len(cells) for cells in short)
+    if long:
+        size += sum(table.read(*(table.text(column).str.len_bytes().cast(pl.Int64).sum() for column in long)).row(0))
+    return int(3 * size) + table.height * (40 * len(table.headers) + 60)
 
 
 def _data_rows(table: Table, prefix: int) -> pl.DataFrame:
@@ -50,7 +54,7 @@ def _data_rows(table: Table, prefix: int) -> pl.DataFrame:
     return cells.rename(lambda name: f"{prefix}:{name}").with_row_index(f"{prefix}:row").filter(filled)
 
 
-def _join(tables: Sequence[Table], ids: list[int] | None) -> Table:
+def _join(tables: Sequence[Table], ids: list[int] | None) -> CombinedTable:
     """A full join. Rows that cannot be matched stay in the table, set aside with their reason."""
     matchable, aside = [], []
     for number, table in enumerate(tables):
@@ -63,7 +67,7 @@ def _join(tables: Sequence[Table], ids: list[int] | None) -> Table:
         if ids is None:
             rows = rows.with_columns(key=pl.col("reason").is_null().cum_sum().cast(pl.String))
         else:
-            key = table.read(id_text(table, ids[number])).to_series().gather(row_numbers)
+            key = as_id(pl.col(f"{number}:{ids[number]}"))
             fault = pl.when(key.is_null()).then(pl.lit(Reason.MISSING_ID.value))
             fault_or_repeat = fault.when(key.is_duplicated()).then(pl.lit(Reason.DUPLICATE_ID.value))
             rows = rows.with_columns(key=key, reason=pl.coalesce("reason", fault_or_repeat))
@@ -117,16 +121,16 @@ def _in_file(table: Table, column: int) -> str:
     return f"{table.columns[column]} ({table.name})"
 
 
-def _stack(tables: Sequence[Table]) -> Table:
+def _stack(tables: Sequence[Table], choice: Columns) -> Table:
     """Different data sets. They share the label and like-named columns; each score covers only its own file."""
     groups: dict[str | tuple[int, int], Sources] = {}
     for number, table in enumerate(tables):
-        about = profiles(table)
-        label = suggest_label(about)[0]
-        scores = suggest_scores([column for column in about if column.index != label])[0]
+        label, scores = _label_and_scores(table, choice)
         for column, name in enumerate(table.columns):
             key = "" if column == label else (number, column) if column in scores else words.fold(name)
             groups.setdefault(key, []).append((number, column))
+    # The label goes by the name that the user gave it.
+    groups[""].sort(key=lambda source: tables[source[0]].columns[source[1]] != choice.label)
     times = Counter(words.fold(name) for table in tables for name in table.columns)
     parts = [_data_rows(table, number) for number, table in enumerate(tables)]
     starts = np.cumsum([0, *(part.height for part in parts)]).tolist()
@@ -148,7 +152,23 @@ def _stack(tables: Sequence[Table]) -> Table:
     return replace(_assemble(tables, frame, columns), spans=spans, set_aside=aside, unmatched={})
 
 
-def _assemble(tables: Sequence[Table], frame: pl.DataFrame, columns: list[tuple[str, Sources]]) -> Table:
+def _label_and_scores(table: Table, choice: Columns) -> tuple[int, set[int]]:
+    """A file's label, and every column that is or may be chosen as a score."""
+    columns = profiles(table)
+    chosen = {words.fold(name) for name in choice.scores}
+    named = [
+        column
+        for column in columns
+        if not chosen.isdisjoint(map(words.fold, (column.title, _in_file(table, column.index))))
+    ]
+    given = [column for column in columns if choice.label and words.fold(column.title) == words.fold(choice.label)]
+    label = given[0] if given else find_label([column for column in columns if column not in named], named)[0]
+    found = candidates([column for column in columns if column is not label], label)
+    outputs = found.taken + found.doubtful
+    return label.index, {column.index for column in named} | {each.index for out in outputs for each in out.columns}
+
+
+def _assemble(tables: Sequence[Table], frame: pl.DataFrame, columns: list[tuple[str, Sources]]) -> CombinedTable:
     cells = frame.select(
         pl.coalesce(f"{number}:{column}" for number, column in sources).alias(str(index))
         for index, (_name, sources) in enumerate(columns)
@@ -175,7 +195,7 @@ def _assemble(tables: Sequence[Table], frame: pl.DataFrame, columns: list[tuple[
     absent = {
         files: np.all([rows_in[number] < 0 for number in files], axis=0) for files in set(map(tuple, files_of.values()))
     }
-    return Table(
+    return CombinedTable(
         " + ".join(table.name for table in tables),
         tuple(header for header, _sources in columns),
         cells.lazy(),
@@ -185,4 +205,7 @@ def _assemble(tables: Sequence[Table], frame: pl.DataFrame, columns: list[tuple[
         set_aside=aside,
         column_origins={index: found_in(files) for index, files in files_of.items()},
         unmatched={index: absent[tuple(files)] for index, files in files_of.items()},
+        file_names=tuple(table.name for table in tables),
+        own_headers=tuple(tables[sources[0][0]].headers[sources[0][1]] for _header, sources in columns),
+        files_of=tuple(map(tuple, files_of.values())),
     )

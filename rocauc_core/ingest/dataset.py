@@ -1,20 +1,41 @@
 """From a table and the user's choices to predictions, with every row accounted for."""
 
-from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from rocauc_core.errors import InputError, listed, quoted
 from rocauc_core.i18n import _
-from rocauc_core.ingest import memory, suggest, words
+from rocauc_core.ingest import memory, words
 from rocauc_core.ingest.account import Account
-from rocauc_core.ingest.categories import Categories, as_categories, finish_categories, read_segments
-from rocauc_core.ingest.classes import EMPTY, Classes, LabelValue, placeholders, settle_classes
+from rocauc_core.ingest.categories import Categories, as_categories, finish_categories
+from rocauc_core.ingest.columns import direction
+from rocauc_core.ingest.columns.classes import (
+    EMPTY,
+    Classes,
+    LabelValue,
+    placeholders,
+    require_two_classes,
+    settle_classes,
+    worded_positive,
+)
+from rocauc_core.ingest.columns.combined import CombinedTable
+from rocauc_core.ingest.columns.converting import Conversion, Score, with_scores
+from rocauc_core.ingest.columns.inference import Inference
+from rocauc_core.ingest.columns.label import find_label
+from rocauc_core.ingest.columns.outputs import Output
+from rocauc_core.ingest.columns.profile import Profile, profiles
+from rocauc_core.ingest.columns.reading import Context, Reading, read_output
+from rocauc_core.ingest.columns.roles import Roles, find_roles
+from rocauc_core.ingest.columns.scores import MOST_MODELS
+from rocauc_core.ingest.columns.stacked import Stack, find_stack
+from rocauc_core.ingest.columns.wrapped import Vectors
+from rocauc_core.ingest.labels import count_values, with_empty_as_a_class
 from rocauc_core.ingest.numbers import finish_numbers, plain_numbers, read_numbers
 from rocauc_core.ingest.readers.files import File
-from rocauc_core.ingest.roles import Roles, find_roles
 from rocauc_core.ingest.table import Table
+from rocauc_core.ingest.unstack import drop_unpairable, unstack
 from rocauc_core.predictions import BIN_TOP, Bools, Floats, Model, Predictions, Reason
 from rocauc_core.settings import LARGEST_AMOUNT, Columns
 
@@ -23,100 +44,127 @@ _BYTES_PER_SCORE = 80
 
 
 @dataclass(frozen=True, eq=False)
+class Source:
+    """Where a model's scores come from, so that a list can read them for rows without a label too."""
+
+    conversion: Conversion
+    column: Profile
+    rows: Bools | None  # where the model has only some rows of its table
+
+
+@dataclass(frozen=True, eq=False)
 class Dataset:
-    table: Table
+    table: Table  # lines up with the predictions; stacked models are put side by side
     columns: Columns  # with every suggestion filled in
     predictions: Predictions
     label_values: list[LabelValue]
-    is_evident: bool  # nothing was suggested that the user should confirm
+    inferences: tuple[Inference, ...]
     files: tuple[File, ...]
+    sources: dict[str, Source]  # by model
+
+
+@dataclass(frozen=True, eq=False)
+class _Cells:
+    """The columns in use, read in full."""
+
+    labels: Categories
+    outputs: dict[Output, Floats | Vectors]
+    counts: Floats | None
+    weights: Floats | None
+    account: Account
 
 
 def interpret(table: Table, choice: Columns, files: tuple[File, ...]) -> Dataset:
     if choice.decimal:
         table = replace(table, decimal=choice.decimal)
     roles = find_roles(table, choice)
-    numeric = [column for column in (roles.count, roles.weight, *roles.scores) if column is not None]
-    memory.require(table.height * _BYTES_PER_SCORE * len(numeric))
-    cells = table.read(as_categories(table, roles.label), *(plain_numbers(table, column) for column in numeric))
-    labels = finish_categories(table, roles.label, cells.to_series(0))
-    plain = dict(zip(numeric, cells.get_columns()[1:], strict=True))
-    del cells
+    cells = _read(table, roles, choice)
+    account, labels = cells.account, cells.labels
+    values = _values_in_use(roles.label, cells)
+    is_joined = isinstance(table, CombinedTable)
+    stack = find_stack(roles, labels, choice, None if is_joined else next(iter(choice.ids), None))
 
-    if "" in choice.negative:
-        labels = _with_empty_as_a_class(table, labels)
-    account = Account(table)
-    no_label = placeholders(labels.values[1:]) - {*choice.positive, *choice.negative} | {""}
-    account.drop_missing(_among(labels, no_label), roles.label, Reason.MISSING_LABEL)
-    counts, weights = (
-        None
-        if column is None
-        else _amounts(finish_numbers(table, column, plain.pop(column), account.kept), column, account, whole)
-        for column, whole in ((roles.count, True), (roles.weight, False))
-    )
-
-    predicted = {column: found for column in roles.scores if (found := _predicted_classes(table, column, labels))}
-    scores = {
-        column: finish_numbers(table, column, plain.pop(column), account.kept)
-        for column in roles.scores
-        if column not in predicted
-    }
-    # A footnote in the label column has no score, so it is not taken for a class.
-    scored = account.kept if predicted else np.logical_or.reduce([~np.isnan(values) for values in scores.values()])
-    if not scored.any():
-        raise InputError(_("The file has no rows with both a label and a score."), "score")
-    values = _label_values(table, roles.label, labels, scored, counts)
-    if len(values) == 1 and (empty := len(account.excluded.get(Reason.MISSING_LABEL, ()))):
-        raise InputError(
-            _(
-                "The label column {column} holds only one class, {value}. Rows with an empty label: {count}. "
-                "If empty means negative, say so.",
-                column=quoted(table.columns[roles.label]),
-                value=quoted(values[0].text),
-                count=f"{empty:,}",
-            ),
-            "empty",
-        )
-    classes = settle_classes(table.columns[roles.label], values, choice)
-    for column, found in predicted.items():
-        scores[column] = np.where(account.kept & (found.codes > 0), _among(found, classes.positive), np.nan)
+    readings, classes, conversions = _settle(roles, cells, values, choice)
     if classes.left_out:
-        account.drop(_among(labels, classes.left_out), Reason.LEFT_OUT)
-
-    chosen = roles.scores
-    if not choice.scores and len(chosen) > 1:
-        candidates = [suggest.Profile(table, column) for column in chosen]
-        others = classes.negative + classes.left_out
-        chosen = [column.index for column in suggest.of_positive_class(candidates, classes.positive, others)]
-    is_positive = _among(labels, classes.positive)
-    models = tuple(_model(account, column, scores[column], is_positive) for column in chosen)
-    tops = read_numbers(table, table.find(BIN_TOP), account.kept) if BIN_TOP in table.columns else None
+        account.drop(labels.among(classes.left_out), Reason.LEFT_OUT)
+    if stack:
+        drop_unpairable(account, stack)
+    scores = [
+        (conversion, score)
+        for conversion in conversions
+        for score in conversion.scores(cells.outputs.pop(conversion.reading.output), account.kept)
+    ]
+    is_positive = labels.among(classes.positive)
+    models, sources = _models(account, scores, stack, is_positive)
     predictions = Predictions(
-        table.columns[roles.label],
+        roles.label.title,
         listed(classes.positive, 3),
         listed(classes.negative, 3),
         is_positive,
         models,
-        counts,
-        weights,
-        tops,
+        cells.counts,
+        cells.weights,
+        read_numbers(table, table.find(BIN_TOP), account.kept) if BIN_TOP in table.columns else None,
     )
-    filled_in = _filled_in(table, choice, replace(roles, scores=chosen), classes)
-    return Dataset(table, filled_in, predictions, values, roles.is_evident and classes.is_evident, files)
+    direction.confirm(predictions, [sources[model.name].conversion.reading for model in models], classes, values)
+
+    inferences = [
+        *(table.inferences if isinstance(table, CombinedTable) else ()),
+        *roles.inferences,
+        *([stack.inference] if stack and not choice.model_column else []),
+        *direction.inferences(classes, readings),
+        *(inference for _conversion, score in scores for inference in score.inferences),
+    ]
+    filled_in = _filled_in(with_scores(choice, [score for _conversion, score in scores]), roles, classes, stack)
+    if stack and stack.id:
+        table, predictions, rows = unstack(table, predictions, stack)
+        values = count_values(roles.label.table, roles.label.index, labels, rows, cells.counts)
+    return Dataset(table, filled_in, predictions, values, tuple(inferences), files, sources)
 
 
-def _with_empty_as_a_class(table: Table, labels: Categories) -> Categories:
-    """For a label that is marked where it applies, and left empty where it does not."""
-    codes = labels.codes.astype(np.uint32)
-    codes[table.not_blank(np.flatnonzero(codes == 0))] = len(labels.values)
-    return Categories([*labels.values, EMPTY], codes)
+def suggested(table: Table, choice: Columns) -> Columns:
+    """As much as can be filled in from the sample while a question is open. What is in doubt stays empty."""
+    if isinstance(table, CombinedTable):
+        choice = replace(choice, ids=table.ids)
+    with suppress(InputError):
+        roles = find_roles(table, choice if choice.count is not None else replace(choice, count=""))
+        scores = tuple(column.title for output in roles.outputs for column in output.columns)
+        weight = roles.weight.title if roles.weight else ""
+        choice = replace(choice, label=roles.label.title, scores=scores, weight=weight)
+    with suppress(InputError):
+        free = [column for column in profiles(table) if column.title not in choice.scores]
+        label = Profile(table, table.find(choice.label)) if choice.label else find_label(free, [])[0]
+        word = worded_positive({words.tidy(cell) for cell in label.cells}) if len(label.classes) == 2 else None
+        choice = replace(choice, label=label.title, positive=choice.positive or ((word,) if word else ()))
+    return choice
 
 
-def _among(labels: Categories, values: Sequence[str] | set[str]) -> Bools:
-    keys = set(map(words.value_key, values))
-    codes = [code for code, value in enumerate(labels.values) if words.value_key(value) in keys]
-    found: Bools = labels.codes == codes[0] if len(codes) == 1 else np.isin(labels.codes, codes)
-    return found
+def _read(table: Table, roles: Roles, choice: Columns) -> _Cells:
+    label, amounts = roles.label.index, [column for column in (roles.count, roles.weight) if column]
+    memory.require(table.height * _BYTES_PER_SCORE * (len(amounts) + len(roles.outputs)))
+    numeric = [column.index for column in amounts + [out.last for out in roles.outputs if not out.last.vectors]]
+    frame = table.read(as_categories(table, label), *(plain_numbers(table, column) for column in numeric))
+    labels = finish_categories(table, label, frame.to_series(0))
+    plain = dict(zip(numeric, frame.get_columns()[1:], strict=True))
+    del frame
+
+    if "" in choice.negative:
+        labels = with_empty_as_a_class(table, labels)
+    account = Account(table)
+    no_label = placeholders(labels.values[1:]) - {*choice.positive, *choice.negative} | {""}
+    account.drop_missing(labels.among(no_label), label, Reason.MISSING_LABEL)
+
+    def numbers(column: Profile) -> Floats:
+        return finish_numbers(table, column.index, plain.pop(column.index), account.kept)
+
+    def cells_of(output: Output) -> Floats | Vectors:
+        return output.read_unless_plain(account.kept, labels.values) or numbers(output.last)
+
+    counts, weights = (
+        None if column is None else _amounts(numbers(column), column.index, account, whole)
+        for column, whole in ((roles.count, True), (roles.weight, False))
+    )
+    return _Cells(labels, {output: cells_of(output) for output in roles.outputs}, counts, weights, account)
 
 
 def _amounts(values: Floats, column: int, account: Account, whole: bool) -> Floats:
@@ -144,65 +192,105 @@ def _amounts(values: Floats, column: int, account: Account, whole: bool) -> Floa
     return values
 
 
-def _predicted_classes(table: Table, column: int, labels: Categories) -> Categories | None:
-    """A score column that holds the label's own words, such as yes and no."""
-    about = suggest.Profile(table, column)
-    known = set(map(words.value_key, labels.values))
-    if len(about.numbers) or not about.values or not about.values <= known:
-        return None
-    found = read_segments(table, column)
-    keys = list(map(words.value_key, found.values))
-    if not set(keys) <= known | words.MISSING:
-        return None
-    is_missing = np.array([key in words.MISSING for key in keys])
-    return Categories(found.values, np.where(is_missing[found.codes], 0, found.codes).astype(found.codes.dtype))
-
-
-def _label_values(
-    table: Table, column: int, labels: Categories, rows: Bools, counts: Floats | None
-) -> list[LabelValue]:
-    codes = labels.codes if rows.all() else np.where(rows, labels.codes, 0)
-    if counts is None and len(labels.values) <= 4:
-        sizes = np.array([np.count_nonzero(codes == code) for code in range(len(labels.values))])
-    else:
-        sizes = np.bincount(codes, None if counts is None else np.nan_to_num(counts), len(labels.values))
-    present = [code for code in np.flatnonzero(sizes) if code]
-    slips = [code for code in present if sizes[code] <= 2][:15] if len(present) > 2 else []
-    return [
-        LabelValue(
-            labels.values[code],
-            float(sizes[code]),
-            table.place((codes == code).argmax(), column) if code in slips else "",
+def _values_in_use(label: Profile, cells: _Cells) -> list[LabelValue]:
+    # A footnote in the label column has no score, so it is not taken for a class.
+    scored = np.logical_or.reduce(
+        [
+            ~np.isnan(each.numbers).all(axis=1) if isinstance(each, Vectors) else ~np.isnan(each)
+            for each in cells.outputs.values()
+        ]
+    )
+    if not scored.any():
+        raise InputError(_("The file has no rows with both a label and a score."), "score")
+    values = count_values(label.table, label.index, cells.labels, scored, cells.counts)
+    if len(values) == 1 and (empty := len(cells.account.excluded.get(Reason.MISSING_LABEL, ()))):
+        raise InputError(
+            _(
+                "The label column {column} holds only one class, {value}. Rows with an empty label: {count}. "
+                "If empty means negative, say so.",
+                column=quoted(label.title),
+                value=quoted(values[0].text),
+                count=f"{empty:,}",
+            ),
+            "empty",
         )
-        for code in present
-    ]
+    require_two_classes(label.title, values)
+    return values
 
 
-def _model(shared: Account, column: int, scores: Floats, is_positive: Bools) -> Model:
-    table = shared.table
-    account = shared.fork(table.spans.get(column))
+def _settle(
+    roles: Roles, cells: _Cells, values: list[LabelValue], choice: Columns
+) -> tuple[list[Reading], Classes, list[Conversion]]:
+    """What each output's numbers mean and which class is positive: each may rest on the other."""
+    texts = frozenset(value.text for value in values)
+    expected = choice.positive or tuple(filter(None, [worded_positive(texts)]))
+    if len(texts) > 2 and not choice.left_out:
+        # More than two classes are asked about before anything that depends on them.
+        settle_classes(roles.label.title, values, choice, scored_class=None, serves_any_class=False)
+    context = Context(choice, roles.others, texts, expected, True, roles.outputs)
+    readings = [read_output(output, cells.outputs[output], context) for output in roles.outputs]
+    scored = {reading.own_class for reading in readings if not reading.serves_any_class}
+    classes = settle_classes(
+        roles.label.title,
+        values,
+        choice,
+        scored_class=next(iter(scored)) if len(scored) == 1 else None,
+        serves_any_class=not scored,
+    )
+    return readings, classes, [Conversion(reading, classes.positive, texts, choice) for reading in readings]
+
+
+def _models(
+    account: Account, scores: list[tuple[Conversion, Score]], stack: Stack | None, is_positive: Bools
+) -> tuple[tuple[Model, ...], dict[str, Source]]:
+    table, models, sources = account.table, [], {}
+    if stack and len(scores) * len(stack.rows) > MOST_MODELS:
+        raise InputError(_("Choose at most {most} score columns.", most=MOST_MODELS // len(stack.rows)), "score")
+    for conversion, score in scores:
+        column = score.column
+        parts: dict[str, Bools | None] = {column.title: None}
+        if stack:
+            parts = {
+                name if len(scores) == 1 else f"{column.title} ({name})": rows for name, rows in stack.rows.items()
+            }
+        for name, rows in parts.items():
+            # Totals and the like are no model's, so each model accounts for them.
+            own = None if rows is None else rows | ~table.usable
+            if span := table.spans.get(column.index):
+                own = np.ones(table.height, np.bool_) if own is None else own
+                own[: span.start] = own[span.stop :] = False
+            values = score.values.copy() if stack else score.values
+            models.append(_model(account.fork(own), name, column.index, values, is_positive))
+            sources[name] = Source(conversion, column, own)
+    return tuple(models), sources
+
+
+def _model(account: Account, name: str, column: int, scores: Floats, is_positive: Bools) -> Model:
     account.drop_missing(np.isnan(scores), column, Reason.MISSING_SCORE)
     scores[~account.kept] = np.nan
     if not 0 < np.count_nonzero(is_positive & account.kept) < np.count_nonzero(account.kept):
         raise InputError(
             _(
                 "Column {column} has scores for only one class of the label, or for none. A ROC curve needs both.",
-                column=quoted(table.columns[column]),
+                column=quoted(name),
             ),
             "score",
         )
-    return Model(table.columns[column], scores, account.excluded)
+    return Model(name, scores, account.excluded)
 
 
-def _filled_in(table: Table, choice: Columns, roles: Roles, classes: Classes) -> Columns:
+def _filled_in(choice: Columns, roles: Roles, classes: Classes, stack: Stack | None) -> Columns:
+    table = roles.label.table
     must_name = len(classes.negative) > 1 and not choice.one_vs_rest
+    pairing = (stack.id.title,) if stack and stack.id else choice.ids
     return replace(
         choice,
-        label=table.columns[roles.label],
-        scores=tuple(table.columns[column] for column in roles.scores),
+        label=roles.label.title,
         positive=classes.positive,
         negative=tuple("" if text == EMPTY else text for text in classes.negative if must_name or text == EMPTY),
         left_out=classes.left_out,
-        count="" if roles.count is None else table.columns[roles.count],
-        weight="" if roles.weight is None else table.columns[roles.weight],
+        count=roles.count.title if roles.count else "",
+        weight=roles.weight.title if roles.weight else "",
+        ids=table.ids if isinstance(table, CombinedTable) else pairing,
+        model_column=stack.column.title if stack else "",
     )

@@ -8,7 +8,7 @@ import polars as pl
 from rocauc_core.errors import InputError, quoted
 from rocauc_core.i18n import _
 from rocauc_core.ingest.table import Table
-from rocauc_core.ingest.words import NO_NUMBER, fold
+from rocauc_core.ingest.words import NO_NUMBER, WRAPPED_NUMBER, fold, unwrapped
 from rocauc_core.predictions import Bools, Floats, Indices
 from rocauc_core.settings import DecimalMark
 
@@ -26,11 +26,12 @@ _ANY_NUMBER = re.compile(f"{_pattern('.')}|{_pattern(',')}")
 
 
 def looks_numeric(text: str) -> bool:
-    return bool(_ANY_NUMBER.match(re.sub(_UNITS, "", fold(text).replace("−", "-"))))
+    return bool(_ANY_NUMBER.match(re.sub(_UNITS, "", unwrapped(fold(text)).replace("−", "-"))))
 
 
 def _folded(cells: pl.Series) -> pl.Series:
     text = cells.fill_null("").str.normalize("NFKC").str.strip_chars().str.to_lowercase()
+    text = text.str.replace(WRAPPED_NUMBER, "${1}${2}${3}")
     return text.str.replace("−", "-", literal=True).str.replace(_UNITS, "")
 
 
@@ -151,5 +152,25 @@ def _refuse_mixed_percents(table: Table, column: int, values: Floats, percents: 
                 column=quoted(table.columns[column]),
                 first=table.place(percents[0], column),
                 second=table.place(bare.argmax(), column),
+            )
+        )
+
+
+def refuse_merged_numbers(table: Table, column: int, values: Floats) -> None:
+    """Beyond 2^53, neighbouring whole numbers become the same float, and would count as ties."""
+    if not max(np.fmax.reduce(values), -np.fmin.reduce(values)) >= 2**53:
+        return
+    rows = np.flatnonzero(np.abs(values) >= 2**53)
+    digits = _folded(table.read_rows(rows, table.text(column)).to_series()).str.replace_all(r"[.,]0{1,2}$|[,. '’]", "")
+    cells = pl.DataFrame({"row": rows, "value": values[rows], "digits": digits.str.strip_chars_start("+0")})
+    whole = cells.filter(pl.col("digits").str.contains(r"^-?[0-9]+$"))
+    if (merged := whole.filter(pl.col("digits").n_unique().over("value") > 1)).height:
+        raise InputError(
+            _(
+                "Column {column} holds numbers with too many digits to tell apart, such as {value} ({place}). "
+                "Subtract the same amount from all of them, or use their ranks.",
+                column=quoted(table.columns[column]),
+                value=quoted(merged["digits"][0]),
+                place=table.place(merged["row"][0], column),
             )
         )

@@ -1,16 +1,24 @@
 """A file to choose a list from: it has scores and needs no label."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
-from rocauc_core.errors import InputError, listed, quoted
+from rocauc_core.errors import InputError, quoted
 from rocauc_core.i18n import _
-from rocauc_core.ingest import memory, suggest
-from rocauc_core.ingest.numbers import read_numbers
+from rocauc_core.ingest import memory
+from rocauc_core.ingest.columns.converting import Score
+from rocauc_core.ingest.columns.ids import id_text, own_ids
+from rocauc_core.ingest.columns.inference import Inference
+from rocauc_core.ingest.columns.profile import profiles
+from rocauc_core.ingest.columns.unlabelled import score_for_list
+from rocauc_core.ingest.dataset import Dataset
 from rocauc_core.ingest.table import Table
-from rocauc_core.predictions import Floats, Indices
+from rocauc_core.predictions import Bools, Floats, Indices
+from rocauc_core.settings import Columns
+
+_BYTES_PER_ROW = 100
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,6 +29,7 @@ class Prospects:
     unscored: int
     id_column: int | None
     repeated_ids: int  # rows whose id an earlier row has
+    inferences: tuple[Inference, ...] = ()
 
     @cached_property
     def size(self) -> int:
@@ -30,30 +39,35 @@ class Prospects:
         """What stands for each row in a draw: its id or, where there are no ids, its row number."""
         if self.id_column is None:
             return list(map(str, rows.tolist()))
-        return (
-            self.table.read_rows(rows, suggest.id_text(self.table, self.id_column).fill_null("")).to_series().to_list()
-        )
+        return self.table.read_rows(rows, id_text(self.table, self.id_column).fill_null("")).to_series().to_list()
 
 
-def read_prospects(table: Table, score: str | None) -> Prospects:
-    memory.require(table.height * 100)
-    column = table.find(score, "score") if score else _only_score(table)
-    scores = read_numbers(table, column, table.usable)
+def read_prospects(table: Table, choice: Columns) -> Prospects:
+    """`choice.scores` has one name or none. Its other fields say what the review or the command knows of the model."""
+    memory.require(table.height * _BYTES_PER_ROW)
+    if choice.decimal:
+        table = replace(table, decimal=choice.decimal)
+    return _prospects(score_for_list(table, choice), table.usable)
+
+
+def prospects_of(dataset: Dataset, model_name: str) -> Prospects:
+    """The rows of the data in use, with or without a label, under a model's scores as converted."""
+    source = dataset.sources[model_name]
+    table, conversion = source.column.table, source.conversion
+    memory.require(table.height * _BYTES_PER_ROW)
+    rows = table.usable if source.rows is None else table.usable & source.rows
+    scores = conversion.scores(conversion.reading.output.read(rows, conversion.classes), rows)
+    return _prospects(next(score for score in scores if score.column is source.column), rows)
+
+
+def _prospects(score: Score, rows: Bools) -> Prospects:
+    table, column, scores = score.column.table, score.column.index, score.values
     if np.isnan(scores).all():
-        raise InputError(_("Column {column} holds no scores.", column=quoted(table.columns[column])), "score")
-    unscored = len(table.not_blank(np.flatnonzero(np.isnan(scores) & table.usable)))
-    id_column, repeated = suggest.suggest_id(table), 0
-    if id_column == column:
-        id_column = None
+        raise InputError(_("Column {column} holds no scores.", column=quoted(score.column.title)), "score")
+    unscored = len(table.not_blank(np.flatnonzero(np.isnan(scores) & rows)))
+    id_column = next((found.index for found in own_ids(profiles(table)) if found.index != column), None)
+    repeated = 0
     if id_column is not None:
-        ids = table.read(suggest.id_text(table, id_column)).to_series().filter(~np.isnan(scores)).drop_nulls()
+        ids = table.read(id_text(table, id_column)).to_series().filter(~np.isnan(scores)).drop_nulls()
         repeated = len(ids) - ids.n_unique()
-    return Prospects(table, column, scores, unscored, id_column, repeated)
-
-
-def _only_score(table: Table) -> int:
-    found, _is_evident = suggest.suggest_scores(suggest.profiles(table))
-    if len(found) > 1:
-        names = listed(quoted(table.columns[column]) for column in found)
-        raise InputError(_("More than one column could be the score: {names}. Choose the score.", names=names), "score")
-    return found[0]
+    return Prospects(table, column, scores, unscored, id_column, repeated, score.inferences)

@@ -14,9 +14,23 @@ def fold(text: str) -> str:
     return _trimmed(text).casefold()
 
 
+# One number as a tool prints it: tensor(0.31, device='cuda:0'), np.float32(0.31), [0.31], or *0.69 for the likeliest.
+# Exactly one group matches. Python and Polars both read this pattern.
+_BARE = r"([+-]?[0-9]*\.?[0-9]+\.?(?:[eE][+-]?[0-9]+)?)"
+WRAPPED_NUMBER = (
+    rf"^(?:[A-Za-z_.]{{4,}}[0-9]*\(\[*\s*{_BARE}\s*\]*(?:,\s*[a-z_]+=.*)?\)|\[+\s*{_BARE}\s*\]+|\*{_BARE})$"
+)
+_WRAPPED_NUMBER = re.compile(WRAPPED_NUMBER)
+
+
+def unwrapped(text: str) -> str:
+    found = _WRAPPED_NUMBER.match(text)
+    return "".join(found.groups("")).removesuffix(".") if found else text
+
+
 def tidy(text: str) -> str:
-    """A label or segment value as it is shown: `1.0` is `1`."""
-    text = _trimmed(text)
+    """A label or segment value as it is shown: `1.0` and `tensor(1)` are `1`."""
+    text = unwrapped(_trimmed(text))
     if re.fullmatch(r"[+-]?\d{1,15}([.,]0+|(\.\d+)?[eE][+-]?0?\d)|\+\d+", text) and not re.fullmatch(
         r"[1-9]\d+,000", text
     ):
@@ -26,6 +40,11 @@ def tidy(text: str) -> str:
 
 def value_key(text: str) -> str:
     return tidy(text).casefold()
+
+
+def class_key(text: str) -> str:
+    """A class without what tools put around it: `2:yes`, `LABEL_1`, `b'yes'`."""
+    return value_key(re.sub(r"^(?:\d+:|_*label_+)(.+)$|^b'(.+)'$", r"\1\2", fold(text)))
 
 
 def _set(words: str) -> frozenset[str]:
@@ -101,33 +120,81 @@ def name_parts(name: str) -> list[str]:
 class Vocabulary:
     """Words that give a column's role: whole words in Latin script, any part of the name in Japanese."""
 
-    def __init__(self, words: str) -> None:
-        self.words = _set(words)
-        self.japanese = [word for word in self.words if word[0] > "\u3000"]
+    def __init__(self, words: str, *others: "Vocabulary") -> None:
+        self.words: frozenset[str] = _set(words).union(*(other.words for other in others))
+        self.japanese = sorted((word for word in self.words if word[0] > "\u3000"), key=len, reverse=True)
 
     def __contains__(self, name: str) -> bool:
-        parts = name_parts(name)
-        return not self.words.isdisjoint(parts) or any(word in part for part in parts for word in self.japanese)
+        return self.has_any(name_parts(name))
+
+    def has_any(self, parts: list[str]) -> bool:
+        return not self.words.isdisjoint(parts) or any(
+            word in part for part in parts if not part.isascii() for word in self.japanese
+        )
+
+    def has_all(self, parts: list[str]) -> bool:
+        """Whether a name says nothing else, apart from numbers and single letters."""
+        rest = " ".join(part for part in parts if part not in self.words)
+        for word in () if rest.isascii() else self.japanese:
+            rest = rest.replace(word, " ")
+        return all(len(part) == 1 or part.isdigit() for part in rest.split())
 
 
-LABEL = Vocabulary(
-    "label labels y ytrue true truth actual actuals target outcome obs observed gt "
-    "ラベル 正解 実績 目的変数 真値 実際 実測 転帰"
+TRUTH = Vocabulary(
+    "ytrue true truth actual actuals target outcome obs observed gt gold 正解 実績 目的変数 真値 実際 実測 転帰"
 )
+# Some tools give these names to their prediction.
+LABEL = Vocabulary("label labels y ラベル", TRUTH)
+# What models are built to predict.
+OUTCOME = Vocabulary(
+    "class response responded responder churn churned converted conversion default defaulted fraud diagnosis survived "
+    "cancelled canceled exited attrition died death readmitted kündigung 解約 退会 反応 成約 不正 診断 クラス"
+)
+# As often a fact about a customer as the outcome.
 EVENT = Vocabulary(
-    "class response responded responder result status event churn churned converted conversion subscribed default "
-    "defaulted fraud is diagnosis disease purchased bought clicked joined survived flag résultat kündigung ergebnis "
-    "結果 入会 解約 退会 反応 購入 成約 申込 不正 フラグ 有無 診断 クラス"
+    "result status event subscribed disease purchase purchased bought clicked joined left résultat ergebnis "
+    "結果 入会 購入 申込",
+    OUTCOME,
 )
-PREDICTED = Vocabulary("pred preds predict predicted prediction predictions ypred yhat hat estimate 予測 判定 推定")
+FLAG = Vocabulary("is has flag フラグ 有無")
+EARLIER = Vocabulary("previous prev prior past last history ever 前回 過去 前年 履歴")
+NOT_A_LABEL = Vocabulary("sex gender split fold resample error correct threshold treatment 性別 正誤")
+PREDICTED = Vocabulary(
+    "pred preds predict predicted prediction predictions ypred yhat hat estimate scored 予測 判定 推定"
+)
+CONFIDENCE = Vocabulary("confidence conf certainty 確信度 信頼度")
+PROBABILITY = Vocabulary(
+    "prob probs proba probas probability probabilities probabilité wahrscheinlichkeit p pd propensity likelihood "
+    "posterior softmax 確率",
+    CONFIDENCE,
+)
+MODEL = Vocabulary(
+    "model models classifier clf estimator learner algorithm algo champion challenger xgb xgboost lgbm lightgbm "
+    "catboost logistic logreg forest rf gbm svm nn モデル 手法 アルゴリズム"
+)
 SCORE = Vocabulary(
-    "score scores yscore prob probs proba probability probabilities probabilité wahrscheinlichkeit p pd logit risk "
-    "confidence propensity likelihood rating model champion challenger xgb xgboost lgbm lightgbm logistic logreg "
-    "スコア 確率 確信度 点数 得点 リスク モデル"
+    "score scores yscore logit logits risk rating points output distribution decision スコア 点数 得点 リスク",
+    PROBABILITY,
+    MODEL,
 )
+# A name made only of these says "score" or "label" and no more; "CreditScore" and "target_region" say more.
+ROLE = Vocabulary(
+    "new old raw final test val valid oof value name ground encoded positive pos function baseline "
+    "column col var variable 値 新 旧",
+    LABEL,
+    EVENT,
+    FLAG,
+    PREDICTED,
+    SCORE,
+)
+ROW_NUMBER = Vocabulary("index idx unnamed row rownames no nr number inst seq 連番 行番号 項番")
 ID = Vocabulary(
-    "id ids uid uuid index idx key unnamed row rownames no nr number code customerid userid kundennr identifiant "
-    "zip postcode phone tel 番号 コード 連番"
+    "id ids uid uuid key code customerid userid kundennr identifiant zip postcode phone tel 番号 コード", ROW_NUMBER
+)
+# What tells apart the repeated rows of one subject.
+OCCASION = Vocabulary(
+    "visit time date day week month quarter year period wave session fold repeat resample eye side site "
+    "回 日 月 年 週 時点"
 )
 COUNT = _set("count counts n freq frequency 件数 人数 度数")
 # A plain "weight" may be a patient's.
@@ -137,7 +204,8 @@ NOT_A_SCORE = Vocabulary(
     "percentile threshold version alter âge edad età jahr datum betrag umsatz "
     "年齢 日付 年度 重み ウェイト 金額 売上 件数 順位 閾値"
 )
+_ANY_ROLE = Vocabulary("", LABEL, EVENT, FLAG, PREDICTED, SCORE, ID)
 
 
 def names_a_role(name: str) -> bool:
-    return len(name) <= 40 and any(name in role for role in (LABEL, EVENT, PREDICTED, SCORE, ID))
+    return len(name) <= 40 and name in _ANY_ROLE

@@ -9,10 +9,10 @@ import streamlit as st
 
 from rocauc_core.errors import InputError, quoted
 from rocauc_core.i18n import _
-from rocauc_core.ingest.classes import LabelValue, UnsettledClasses
-from rocauc_core.ingest.combine import id_columns
-from rocauc_core.ingest.roles import find_roles
-from rocauc_core.ingest.suggest import MOST_MODELS
+from rocauc_core.ingest.columns.classes import LabelValue, UnsettledClasses
+from rocauc_core.ingest.columns.ids import id_columns
+from rocauc_core.ingest.columns.roles import find_roles
+from rocauc_core.ingest.columns.scores import MOST_MODELS
 from rocauc_core.ingest.table import Table
 from rocauc_core.present.figures import count
 from rocauc_core.settings import Columns, Layout

@@ -1,9 +1,10 @@
 import pytest
 
 from rocauc_core import InputError
+from rocauc_core.errors import Question
 from rocauc_core.present.findings import few_scores
 from rocauc_core.review import Review
-from tests.samples import csv_of, load, pairs_in
+from tests.samples import csv_of, kinds, load, pairs_in
 
 LABELS, SCORES = [1, 0, 0, 1, 0, 0], [0.9, 0.2, 0.6, 0.4, 0.1, 0.3]
 OTHER = {
@@ -25,7 +26,7 @@ OTHER = {
         ("y", "1", {"0": "rest"}),
         ("正解ラベル", "予測確率", {"顧客番号": "id", "予測ラベル": "class", "年齢": "age"}),
         ("解約フラグ", "スコア", {"性別": "sex"}),
-        ("foo", "bar", {"baz": "id", "qux": "sex", "quux": "age"}),
+        ("foo", "bar", {"baz": "id", "qux": "sex", "age": "age"}),
         ("label", "output", {"prediction": "class"}),
     ],
 )
@@ -70,9 +71,12 @@ def test_words_name_the_positive_class_even_when_it_is_common(positive, negative
 
 
 @pytest.mark.parametrize(("rare", "common"), [("a", "b"), ("b", "a"), ("F", "M")])
-def test_without_words_the_rarer_class_is_suggested_and_asked_about(rare, common):
-    dataset = load(csv_of(label=[common, rare, common], score=[1, 2, 3]))
-    assert (dataset.predictions.positive, dataset.is_evident) == (rare, False)
+def test_without_words_the_rarer_class_is_positive_unless_the_model_runs_backwards(rare, common):
+    dataset = load(csv_of(label=[common, rare, common], score=[1, 3, 2]))
+    assert (dataset.predictions.positive, kinds(dataset)) == (rare, ["rarer_class"])
+    with pytest.raises(Question) as asked:
+        load(csv_of(label=[common, rare, common], score=[2, 1, 3]))
+    assert {answer.columns["positive"] for answer in asked.value.answers} == {(rare,), (common,)}
 
 
 def test_two_possible_labels_are_not_guessed_between():
@@ -88,7 +92,8 @@ def test_a_rare_class_in_the_middle_of_a_long_file_is_found():
 def test_a_count_column_is_suggested_only_for_tallies():
     assert load("label,score,count\n1,2,30\n0,2,5\n0,1,60\n").columns.count == "count"
     assert load(csv_of(id=OTHER["id"], label=LABELS, score=SCORES, count=OTHER["age"])).columns.count == ""
-    assert not load(csv_of(label=LABELS, score=SCORES, count=OTHER["age"])).is_evident
+    with pytest.raises(Question, match="how many cases"):
+        load(csv_of(label=LABELS, score=SCORES, count=OTHER["age"]))
 
 
 def test_only_an_unmistakable_weight_is_suggested():

@@ -1,14 +1,19 @@
 """Which values of the label are positive, negative or left out."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
+from typing import Literal
 
-from rocauc_core.errors import InputError, listed, quoted
+from rocauc_core.errors import Answer, InputError, Question, listed, quoted
 from rocauc_core.i18n import _
-from rocauc_core.ingest.words import MAYBE_MISSING, polarity, positive_word, value_key
+from rocauc_core.ingest.words import MAYBE_MISSING, class_key, polarity, positive_word, value_key
 from rocauc_core.settings import Columns
 
 # Stands for empty cells where they are a class. As a cell it reads as missing, so no real value can equal it.
 EMPTY = "(blank)"
+
+# Why a class is positive: the user or its word says so, the score is for it, or it is the rarer one.
+Basis = Literal["stated", "score", "rarer"]
 
 
 @dataclass(frozen=True)
@@ -23,7 +28,7 @@ class Classes:
     positive: tuple[str, ...]
     negative: tuple[str, ...]
     left_out: tuple[str, ...]
-    is_evident: bool
+    basis: Basis
 
 
 class UnsettledClasses(InputError):
@@ -42,21 +47,41 @@ def placeholders(texts: list[str]) -> set[str]:
     return {text for text in texts if value_key(text) in MAYBE_MISSING}
 
 
-def settle_classes(label: str, values: list[LabelValue], choice: Columns) -> Classes:
-    by_key = {value_key(value.text): value.text for value in values}
-    about = {"column": quoted(label), "values": _listing(values)}
+def worded_positive(texts: Collection[str]) -> str | None:
+    """The one of two classes that is positive by its word. In a 1/2 coding, either could be the event."""
+    by_key = {class_key(text): text for text in sorted(texts)}
+    if len(by_key) != 2:
+        return None
+    first, second = by_key
+    if EMPTY in by_key:
+        return by_key[second if first == EMPTY else first]
+    if any(key.isdigit() and not polarity(key) for key in by_key) and "0" not in by_key:
+        return None
+    return by_key.get(positive_word(first, second) or "")
+
+
+def require_two_classes(label: str, values: list[LabelValue]) -> None:
     if len(values) < 2:
         raise InputError(
             _(
                 "The label column {column} holds only one class: {values}. A ROC curve needs both positives and "
                 "negatives.",
-                **about,
+                column=quoted(label),
+                values=_listing(values),
             ),
             "label",
         )
 
+
+def settle_classes(
+    label: str, values: list[LabelValue], choice: Columns, *, scored_class: str | None, serves_any_class: bool
+) -> Classes:
+    """`scored_class` is the class that the scores are known to be for. Some scores serve whichever is positive."""
+    by_key = {key(value.text): value.text for key in (class_key, value_key) for value in values}
+    about = {"column": quoted(label), "values": _listing(values)}
+
     def present(texts: tuple[str, ...]) -> tuple[str, ...]:
-        return tuple(by_key[key] for key in dict.fromkeys(value_key(text or EMPTY) for text in texts) if key in by_key)
+        return tuple(dict.fromkeys(by_key[key] for text in texts if (key := value_key(text or EMPTY)) in by_key))
 
     positive, left_out = present(choice.positive), present(choice.left_out)
     if absent := [text for text in choice.positive if value_key(text) not in by_key]:
@@ -65,9 +90,9 @@ def settle_classes(label: str, values: list[LabelValue], choice: Columns) -> Cla
         )
         raise UnsettledClasses(message, values)
     rest = [value for value in values if value.text not in positive + left_out]
-    is_evident = True
+    basis: Basis = "stated"
     if not positive and len(rest) == 2:
-        suggested, is_evident = _suggest_positive(label, *rest)
+        suggested, basis = _suggest_positive(label, rest, scored_class, serves_any_class)
         positive, rest = (suggested.text,), [value for value in rest if value is not suggested]
     negative = tuple(value.text for value in rest)
     if not positive or (
@@ -85,27 +110,38 @@ def settle_classes(label: str, values: list[LabelValue], choice: Columns) -> Cla
         raise UnsettledClasses(
             _("No value of the label column {column} is left as negative.", column=quoted(label)), values
         )
-    return Classes(positive, negative, left_out, is_evident)
+    return Classes(positive, negative, left_out, basis)
 
 
-def _suggest_positive(label: str, first: LabelValue, second: LabelValue) -> tuple[LabelValue, bool]:
-    """By the words, else the rarer class. Never by sort order."""
-    keys = value_key(first.text), value_key(second.text)
-    if EMPTY in keys:
-        return (second if keys[0] == EMPTY else first), True
-    if word := positive_word(*keys):
-        # In a 1/2 coding, either could be the event.
-        return (first if word == keys[0] else second), not any(key.isdigit() and not polarity(key) for key in keys)
-    if first.size == second.size:
-        raise UnsettledClasses(
-            _(
-                "The label column {column} holds {values}. Choose which one is the positive class.",
-                column=quoted(label),
-                values=_listing([first, second]),
-            ),
-            [first, second],
-        )
-    return min(first, second, key=lambda value: value.size), False
+def _suggest_positive(
+    label: str, pair: list[LabelValue], scored_class: str | None, serves_any_class: bool
+) -> tuple[LabelValue, Basis]:
+    """By the words, else by the score, else the rarer class. Never by sort order."""
+    by_text = {value.text: value for value in pair}
+    if word := worded_positive(by_text):
+        return by_text[word], "stated"
+    if scored_class in by_text:
+        return by_text[scored_class], "score"
+    is_coded = all(class_key(text).isdigit() for text in by_text)
+    if pair[0].size == pair[1].size or (is_coded and not serves_any_class):
+        raise which_is_positive(label, pair)
+    return min(pair, key=lambda value: value.size), "rarer"
+
+
+def which_is_positive(label: str, pair: list[LabelValue]) -> Question:
+    return Question(
+        _(
+            "Which outcome is the model meant to find? The label column {column} holds {values}. Choose which one is "
+            "the positive class.",
+            column=quoted(label),
+            values=_listing(pair),
+        ),
+        "positive",
+        [
+            Answer(value.text, (_("Rows: {count}", count=f"{value.size:,.0f}"),), {"positive": (value.text,)})
+            for value in pair
+        ],
+    )
 
 
 def _listing(values: list[LabelValue]) -> str:
