@@ -1,4 +1,4 @@
-"""What the words in a prediction file mean: column names, label values, missing values and totals."""
+"""What the words in a prediction file mean: column names, label values and missing values."""
 
 import re
 import unicodedata
@@ -59,12 +59,6 @@ MISSING = _set(
 # No number is written like this, but a class may be: "-" against "+", "none" against "fraud".
 MAYBE_MISSING = _set("- -- — – − ― ー ? none nil 不明")
 NO_NUMBER = MISSING | MAYBE_MISSING
-
-TOTAL = (
-    r"^(?:(?:grand |sub-? ?)?totals?(?: général)?|sum|summe|gesamt(?:summe|ergebnis)?|somme|totale|totaal"
-    r"|合 ?計|総合?計|小計|計|.{1,30} (?:total|集計|計|ergebnis))\s*[:：]?$"
-)
-SUMMARY = _set("average avg mean median count min max mittelwert moyenne 平均 平均値 件数")
 
 _POSITIVE = _set(
     "1 true t yes y positive pos + ja j oui si sí sim wahr vrai verdadero positiv positif event case fraud churn "
