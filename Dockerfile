@@ -14,5 +14,5 @@ ENV PATH=/opt/rocauc/bin:$PATH
 USER 10001
 WORKDIR /home/rocauc
 EXPOSE 8501
-HEALTHCHECK --interval=30s --timeout=10s --start-period=30s CMD ["python", "-c", "import os, urllib.request as web; base = os.environ.get('STREAMLIT_SERVER_BASE_URL_PATH', '').strip('/'); web.build_opener(web.ProxyHandler({})).open('http://127.0.0.1:8501/' + (base and base + '/') + '_stcore/health')"]
+HEALTHCHECK --interval=30s --timeout=10s --start-period=30s CMD ["python", "-c", "import os, urllib.request as web; base = os.environ.get('STREAMLIT_SERVER_BASE_URL_PATH', '').strip('/'); web.build_opener(web.ProxyHandler({})).open('http://127.0.0.1:' + os.environ.get('STREAMLIT_SERVER_PORT', '8501') + '/' + (base and base + '/') + '_stcore/health')"]
 CMD ["rocauc", "serve", "--host", "0.0.0.0", "--no-browser"]

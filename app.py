@@ -5,7 +5,10 @@ from pathlib import Path
 import streamlit as st
 
 from rocauc_core.i18n import _
-from rocauc_core.ui import server, shell
+from rocauc_core.server.guard import MIDDLEWARE
+from rocauc_core.server.lifespan import lifespan
+from rocauc_core.server.routes import routes
+from rocauc_core.ui import shell
 
 PAGES = Path(__file__).parent / "pages"
 
@@ -27,4 +30,4 @@ def main() -> None:
     shell.run(pages)
 
 
-app = st.App(main, routes=server.routes(), middleware=server.middleware(), lifespan=server.lifespan)
+app = st.App(main, routes=routes(), middleware=MIDDLEWARE, lifespan=lifespan)

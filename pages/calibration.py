@@ -9,7 +9,7 @@ from rocauc_core.present import findings, grids
 from rocauc_core.present.figures import exact
 from rocauc_core.present.terms import terms
 from rocauc_core.ui import component, controls, show
-from rocauc_core.ui.workspace import workspace
+from rocauc_core.ui.session import workspace
 
 model = workspace().model
 with st.container(), st.spinner(_("Fitting the calibration…")):

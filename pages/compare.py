@@ -11,8 +11,9 @@ from rocauc_core.i18n import _
 from rocauc_core.metrics.delong import compare_unpaired
 from rocauc_core.present import findings, grids
 from rocauc_core.present.figures import count
-from rocauc_core.ui import component, controls, shell, show
-from rocauc_core.ui.workspace import workspace
+from rocauc_core.ui import component, controls, show
+from rocauc_core.ui.navigation import link
+from rocauc_core.ui.session import workspace
 
 space = workspace()
 review, model = space.review, space.model
@@ -31,7 +32,7 @@ def models() -> None:
         component.chart(difference_chart(review), "differences")
     show.grid(grids.models(review), titled=True)
     if any(findings.below_chance(each) for each in review.models):
-        shell.link("data", _("Set each model's direction on the Data page"))
+        link("data", _("Set each model's direction on the Data page"))
     show.grid(grids.comparisons(review), titled=True)
 
 
@@ -97,6 +98,6 @@ else:
         _("There is only one model, so there is nothing to compare it with."),
         _("Choose a second score column or add another file on the Data page, or try the direct mail demo."),
     )
-    shell.link("data", _("Data"))
+    link("data", _("Data"))
 st.subheader(_("Segments"), anchor=False)
 segments()

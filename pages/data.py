@@ -3,30 +3,38 @@
 import numpy as np
 import streamlit as st
 
-from rocauc_core.errors import listed, quoted
-from rocauc_core.exports.rows import as_csv, excluded_rows, rows_with_lines
+from rocauc_core.errors import Answer, Question, quoted
+from rocauc_core.exports.rows import as_csv, excluded_rows, formula_note, rows_with_lines
 from rocauc_core.i18n import _
 from rocauc_core.ingest.readers.files import File
 from rocauc_core.present import grids
 from rocauc_core.present.figures import count
 from rocauc_core.review import Review
 from rocauc_core.settings import Layout
-from rocauc_core.ui import controls, data_forms, shell, show
-from rocauc_core.ui.workspace import UPLOAD, workspace
+from rocauc_core.ui import controls, downloads, files_form, notices, show
+from rocauc_core.ui.columns_form import columns_form
+from rocauc_core.ui.navigation import go_to
+from rocauc_core.ui.question import ask
+from rocauc_core.ui.session import session, workspace
 
 space = workspace()
-intake = space.intake
-dataset, table = intake.dataset, intake.table
-review = None if dataset is None else Review(dataset) if space.pending else space.review
-name = quoted(" + ".join(file.name for file in intake.files))
+reading = space.reading
+review, table, files = reading.review, reading.table, reading.request.files
+name = notices.files_name(reading.request)
+
+
+def answer(chosen: Answer) -> None:
+    space.choose_columns(**chosen.columns)
+    session().has_answered = True
 
 
 def status() -> None:
-    if intake.error:
-        show.lead(_("{file} cannot be used yet.", file=name), _("The other pages still show the previous data."))
-        show.alert("error", str(intake.error))
-    elif space.pending:
-        show.lead(_("Check the columns of {file}.", file=name), _("They were not obvious, so these are suggestions."))
+    if error := reading.error:
+        is_question = isinstance(error, Question)
+        lead = _("One question about {file}.", file=name) if is_question else _("{file} cannot be used yet.", file=name)
+        show.lead(lead, _("The other pages still show the previous data."))
+        show.alert("info", " ".join(note.say() for note in reading.request.notes))
+        ask(error, "data", answer)
     elif review:
         model = min(review.models, key=lambda each: -each.model.excluded_count)
         used, left_out = count(model.rows_used), count(model.model.excluded_count)
@@ -35,32 +43,29 @@ def status() -> None:
             _("{file}: {used} rows are used and {excluded} left out.", file=name, used=used, excluded=left_out),
             _("That is for {model}. The account below has every model.", model=quoted(model.name)) if differ else None,
         )
+        show.note(" ".join(inference.sentence() for inference in review.dataset.inferences))
 
 
 def decision() -> None:
     with st.container(horizontal=True):
-        if st.button(_("Show the result"), type="primary", disabled=dataset is None):
-            space.confirm()
-            shell.go_to("roc")
-        if intake.error and intake.must_fit:
-            afresh = intake.with_files(intake.files, (Layout(),) * len(intake.files))
-            st.button(_("Continue without the settings"), on_click=space.revise, args=(afresh,))
-        if space.pending:
-            st.button(_("Discard"), on_click=space.discard_pending)
+        if review and st.button(_("Show the result"), type="primary"):
+            go_to("roc")
+        if space.draft and space.saved:
+            controls.button(_("Continue without the settings"), space.drop_settings)
+        if space.draft:
+            controls.button(_("Discard"), space.discard)
 
 
 def account(review: Review) -> None:
     show.grid(grids.account(review))
-    lacking, rows = {each.name: each.model for each in review.models if each.model.excluded}, review.dataset.table
-    if lacking:
-        model = lacking[controls.view_choice(_("Rows left out for"), "left_out_for", {name: name for name in lacking})]
-        show.preview(excluded_rows(rows, model, most=20))
-        show.download(_("Download the rows left out"), "excluded_rows.csv", lambda: as_csv(excluded_rows(rows, model)))
-
-
-def add_files(files: list[File]) -> None:
-    space.revise(intake.with_files((*intake.files, *files), (*intake.layouts, *[Layout()] * len(files))))
-    space.pending_source = UPLOAD
+    if not (lacking := {each.name: each for each in review.models if each.model.excluded}):
+        return
+    model = lacking[controls.view_choice(_("Rows left out for"), "left_out_for", {name: name for name in lacking})]
+    table = review.dataset.table
+    show.preview(excluded_rows(table, model.model, most=20), of=model.model.excluded_count, most=200)
+    label = _("Download the rows left out")
+    downloads.button(label, "excluded_rows.csv", lambda _progress: as_csv(excluded_rows(table, model.model)))
+    show.note(model.remember("left out", lambda: formula_note(excluded_rows(table, model.model)), space.language))
 
 
 def paste() -> None:
@@ -71,31 +76,28 @@ def paste() -> None:
 with st.container():
     status()
 with st.container():
-    if len(intake.files) > 1 and intake.tables:
-        data_forms.combination(space)
+    if len(reading.parts) > 1:
+        files_form.combination(space)
+with st.container():
     if table:
-        data_forms.roles(space, table)
-    decision()
+        columns_form(space, table)
+decision()
 
 st.subheader(_("What was read"), anchor=False)
 with st.container():
-    for number in range(len(intake.files)):
-        data_forms.layout(space, number)
+    files_form.files(space)
+files_form.layouts(space)
+with st.container():
     if table:
-        show.preview(rows_with_lines(table, np.arange(min(table.height, 100))))
+        show.preview(rows_with_lines(table, np.arange(min(table.height, 100))), of=table.height)
 with st.container():
     if review:
         st.subheader(_("Account of rows"), anchor=False)
         account(review)
 
 with st.expander(_("Add another file to these")):
-    show.note(
-        _(
-            "Another model's scores, or the labels for these scores. It is added to {files}.",
-            files=listed(quoted(file.name) for file in intake.files),
-        )
-    )
-    controls.uploader(_("File to add"), "add", add_files)
+    show.note(_("Another model's scores, or the labels for these scores. It is added to {files}.", files=name))
+    controls.uploader(_("File to add"), "add", lambda added: space.choose_files((*files, *added)))
 with st.expander(_("Paste cells from a spreadsheet")), st.form("paste", clear_on_submit=True, border=False):
     st.text_area(_("Copy the cells with their column names, and paste them here"), key="pasted", height=160)
     st.form_submit_button(_("Use these cells"), on_click=controls.guarded(paste))

@@ -1,7 +1,5 @@
 """Gain and mailing."""
 
-import math
-
 import streamlit as st
 
 from rocauc_core.charts.gain import lift_chart, profit_chart
@@ -10,7 +8,7 @@ from rocauc_core.i18n import _
 from rocauc_core.present import findings, grids, mailing
 from rocauc_core.ui import component, controls, show
 from rocauc_core.ui.mailing_list import mailing_list
-from rocauc_core.ui.workspace import workspace
+from rocauc_core.ui.session import workspace
 
 space = workspace()
 review, model = space.review, space.model
@@ -20,11 +18,16 @@ def set_mailed(mailed: float | None) -> None:
     space.change(mailed=mailed)
 
 
+def move_to_best() -> None:
+    if plan := space.model.plan:
+        set_mailed(plan.mailed)
+
+
 def gain() -> None:
     show.alert("info", findings.correction(review))
     with st.container(key="explorer"):
-        controls.number(_("Exact number"), "mailed", model.gain.mailed, set_mailed)
-        component.view(mailing_view(model, in_percent=space.desk.view.get("in_percent", False)), "gain", set_mailed)
+        controls.number(_("Exact number"), "mailed", model.gain.mailed, set_mailed, whole=True)
+        component.view(mailing_view(model, in_percent=space.source.view.get("in_percent", False)), "gain", set_mailed)
     with st.container(horizontal=True, vertical_alignment="center"):
         controls.switch(_("Show in percent"), "in_percent")
         show.note(mailing.not_uplift())
@@ -52,7 +55,8 @@ def campaign() -> None:
             _("List size"),
             "list_size",
             settings.list_size,
-            lambda size: space.change(list_size=None if size is None else math.floor(size), mailed=None),
+            lambda size: space.change(list_size=size),
+            whole=True,
             placeholder=f"{model.ranking.population:.0f}",
             help=_("How many people you can choose from, if that is not the size of the test set."),
         )
@@ -70,7 +74,7 @@ def campaign() -> None:
     show.lead(mailing.plan_sentence(plan), mailing.profit_sentence(model, economics))
     show.grid(grids.campaign(plan))
     component.chart(profit_chart(model, economics, plan), "profit")
-    st.button(_("Move the slider to the best number"), on_click=set_mailed, args=(plan.mailed,))
+    controls.button(_("Move the slider to the best number"), move_to_best)
 
 
 gain()

@@ -1,5 +1,7 @@
 """Learn: a curve built by hand from a few rows."""
 
+import math
+
 import streamlit as st
 
 from rocauc_core.charts.lesson import pieces_chart, progress_chart, small_chart
@@ -11,7 +13,8 @@ from rocauc_core.metrics.ranking import rank
 from rocauc_core.present import lesson
 from rocauc_core.present.figures import exact
 from rocauc_core.ui import component, controls, show
-from rocauc_core.ui.workspace import workspace
+from rocauc_core.ui.session import workspace
+from rocauc_core.ui.typed import typed_number
 
 MOST_ROWS = 30
 
@@ -21,44 +24,50 @@ state = workspace().lesson
 def editable_rows() -> tuple[list[int], list[float]]:
     key = f"lesson.{language.get()}.{state.get('resets', 0)}"
     if key not in st.session_state or "start" not in state:  # back from another page: carry on from the last edit
-        state["start"] = state.get("rows") or dict(zip(("label", "score"), TEACHING["Model 1"], strict=True))
+        labels, scores = TEACHING["Model 1"]
+        state["start"] = state.get("rows") or {"label": labels, "score": list(map(exact, scores))}
     columns = {
         "label": st.column_config.SelectboxColumn(_("Label (1 is positive)"), options=[0, 1], default=0),
-        "score": st.column_config.NumberColumn(_("Score"), min_value=-1e6, max_value=1e6, default=0.5),
+        "score": st.column_config.TextColumn(_("Score"), default="0.5", alignment="right"),
     }
     edited = st.data_editor(state["start"], column_config=columns, num_rows="dynamic", key=key)
-    rows = [
-        row
-        for row in zip(edited["label"], edited["score"], strict=True)
-        if all(cell is not None and cell == cell for cell in row)
-    ]
-    labels, scores = (
-        [int(label) for label, _score in rows[:MOST_ROWS]],
-        [float(score) for _label, score in rows[:MOST_ROWS]],
-    )
-    state["rows"] = {"label": labels, "score": scores} if labels else None
-    st.button(_("Back to the six rows"), on_click=lambda: state.update(rows=None, resets=state.get("resets", 0) + 1))
+    state["rows"] = edited if edited["label"] else None
+    show.note(_("To add a row, click the empty one at the bottom. To delete one, tick it at the left."))
+    controls.button(_("Back to the six rows"), lambda: state.update(rows=None, resets=state.get("resets", 0) + 1))
+    cells = zip(edited["label"], map(score_in, edited["score"]), strict=True)
+    rows = [(int(label), score) for label, score in cells if label in (0, 1) and score is not None]
     if len(rows) < len(edited["label"]):
-        show.note(_("Rows with an empty cell are left out."))
+        show.note(_("Rows without a label or a score are left out."))
     if len(rows) > MOST_ROWS:
         show.alert(
             "info", _("Only the first {most} rows are used here. Upload larger tables in the sidebar.", most=MOST_ROWS)
         )
-    return labels, scores
+    return [label for label, _score in rows[:MOST_ROWS]], [score for _label, score in rows[:MOST_ROWS]]
+
+
+def score_in(cell: object) -> float | None:
+    try:
+        return typed_number(cell, st.context.locale) if isinstance(cell, str) else None
+    except InputError as error:
+        show.alert("warning", str(error))
+        return None
 
 
 def build_curve(labels: list[int], scores: list[float]) -> None:
+    if not labels:
+        raise InputError(_("The table is empty. Add a positive and a negative row, or go back to the six rows."))
     steps = walk(rank(labels, scores))
+    thresholds, chosen = steps.points.threshold.tolist(), state.get("threshold", 0.7)
+    # The chosen threshold stays when rows are edited. If its own row goes, the step that flags the same rows follows.
+    step = sum(threshold >= chosen for threshold in thresholds[1:])
     st.subheader(_("2. Lower the threshold, one score at a time"), anchor=False)
-    names = {
-        step: exact(threshold) if step else _("Flag nobody") for step, threshold in enumerate(steps.points.threshold)
-    }
-    step = controls.choice(
+    names = {step: exact(threshold) if step else _("Flag nobody") for step, threshold in enumerate(thresholds)}
+    controls.choice(
         _("Threshold"),
         "lesson_step",
         names,
-        min(state.get("step", 3), len(names) - 1),
-        lambda step: state.update(step=step),
+        step,
+        lambda step: state.update(threshold=thresholds[step] if step else math.inf),
         widget=st.segmented_control,
         required=True,
     )

@@ -6,19 +6,19 @@ import streamlit as st
 
 from rocauc_core.charts.live import threshold_view
 from rocauc_core.charts.roc import cost_chart, precision_recall_chart
-from rocauc_core.exports.rows import as_csv, rows_with_lines
+from rocauc_core.exports.rows import as_csv, formula_note, rows_with_lines
 from rocauc_core.i18n import _
 from rocauc_core.metrics.bootstrap import Bands
-from rocauc_core.metrics.cutoffs import Constraint
+from rocauc_core.metrics.cutoffs import Constraint, Goal
 from rocauc_core.metrics.thresholds import usable
 from rocauc_core.present import findings, grids
 from rocauc_core.present.figures import Figure, count
 from rocauc_core.present.terms import rule_term, terms
-from rocauc_core.ui import component, controls, show
-from rocauc_core.ui.workspace import workspace
+from rocauc_core.ui import component, controls, downloads, show
+from rocauc_core.ui.session import workspace
 
 space = workspace()
-review, model, view = space.review, space.model, space.desk.view
+review, model, view = space.review, space.model, space.source.view
 
 
 def answer() -> None:
@@ -29,22 +29,14 @@ def answer() -> None:
         with st.container(horizontal=True, vertical_alignment="center"):
             show.note(warning)
             label = _("Treat higher scores as positive") if model.lower else _("Treat lower scores as positive")
-            st.button(label, on_click=space.reverse)
+            controls.button(label, space.reverse)
 
 
 def explorer() -> Bands | None:
     with st.container(), show.progress(_("Resampling…")) as progress:
-        bands = model.bands(progress) if view.get("bands") else None
+        bands = model.bands(progress) if review.settings.bootstrap else None
     with st.container(key="explorer"):
-        controls.number(
-            _("Exact threshold"),
-            "threshold",
-            model.threshold,
-            space.set_threshold,
-            min_value=None,
-            max_value=None,
-            step=0.01,
-        )
+        controls.number(_("Exact threshold"), "threshold", model.threshold, space.set_threshold)
         component.view(
             threshold_view(model, logarithmic=view.get("logarithmic", False), bands=bands), "roc", space.set_threshold
         )
@@ -52,8 +44,14 @@ def explorer() -> Bands | None:
 
 
 def set_constraint(goal: Constraint, limit: float | None) -> None:
-    others = {other: value for other, value in review.settings.constraints.items() if other != goal}
+    others = {other: value for other, value in space.review.settings.constraints.items() if other != goal}
     space.change(constraints=others if limit is None else others | {goal: limit})
+
+
+def move_to(goal: Goal) -> None:
+    """By the rule as it stands now, which may have been typed just before the click."""
+    if (rule := space.review.rules.get(goal)) and (cutoff := space.model.cutoff(rule)):
+        space.set_threshold(usable(space.model.sample, cutoff))
 
 
 def suggested_cutoffs() -> None:
@@ -61,13 +59,13 @@ def suggested_cutoffs() -> None:
         st.markdown(_("Move the threshold to:"), width="content")
         for goal, rule in review.rules.items():
             cutoff, term = model.cutoff(rule), rule_term(rule)
-            st.button(
+            controls.button(
                 term.name,
+                partial(move_to, goal),
+                icon=":material/check:" if model.is_in_force(rule) else None,
                 key=f"cutoff.{goal}",
                 help=term.meaning if cutoff else _("No threshold reaches this."),
                 disabled=cutoff is None,
-                on_click=space.set_threshold,
-                args=(cutoff and usable(model.sample, cutoff),),
             )
     show.grid(grids.cutoffs(model))
     with controls.section(_("Add costs or a requirement"), "costs"):
@@ -78,6 +76,8 @@ def suggested_cutoffs() -> None:
                 "cost_fn",
                 help=_("Where a miss is the worse error, the best threshold flags more."),
             )
+        if (review.settings.cost_fp is None) != (review.settings.cost_fn is None):
+            show.alert("info", _("Enter the other cost too: the best threshold depends on how the two compare."))
         limits = review.settings.constraints
         shares: dict[Constraint, str] = {
             "min_recall": _("Recall at least (%)"),
@@ -88,7 +88,11 @@ def suggested_cutoffs() -> None:
             for constraint, label in shares.items():
                 controls.share(label, constraint, limits.get(constraint), partial(set_constraint, constraint))
             controls.number(
-                _("Flag at most"), "max_flagged", limits.get("max_flagged"), partial(set_constraint, "max_flagged")
+                _("Flag at most"),
+                "max_flagged",
+                limits.get("max_flagged"),
+                partial(set_constraint, "max_flagged"),
+                whole=True,
             )
         if costs := review.rules.get("min_cost"):
             component.chart(cost_chart(model, costs), "cost")
@@ -133,7 +137,7 @@ def rare_events(bands: Bands | None) -> None:
             lambda share: space.change(max_fpr=share),
         )
         controls.switch(_("Logarithmic false positive axis on the ROC curve"), "logarithmic")
-        controls.switch(_("Bootstrap intervals, and a band around the ROC curve"), "bands")
+        controls.bootstrap_switch()
 
 
 def rows_behind_matrix() -> None:
@@ -143,9 +147,11 @@ def rows_behind_matrix() -> None:
         model.rows_in_cell(positive=cell in ("tp", "fn"), flagged=cell in ("tp", "fp")),
         review.dataset.table,
     )
-    show.preview(rows_with_lines(table, numbers[:100]))
+    rows = rows_with_lines(table, numbers)
+    show.preview(rows)
     label = _("Download these rows ({count})", count=count(len(numbers)))
-    show.download(label, f"{cell}.csv", lambda: as_csv(rows_with_lines(table, numbers)))
+    downloads.button(label, f"{cell}.csv", lambda _progress: as_csv(rows))
+    show.note(model.remember("formulas", lambda: formula_note(rows), cell, model.threshold, space.language))
 
 
 answer()

@@ -11,9 +11,9 @@ from rocauc_core.errors import InputError, quoted
 from rocauc_core.i18n import _
 from rocauc_core.ingest import memory
 from rocauc_core.ingest.categories import read_segments
+from rocauc_core.ingest.columns.profile import Profile
 from rocauc_core.ingest.dataset import Dataset
 from rocauc_core.ingest.numbers import read_numbers
-from rocauc_core.ingest.suggest import Profile
 from rocauc_core.metrics import area, bootstrap, calibration, campaign, thresholds
 from rocauc_core.metrics.arrays import chosen
 from rocauc_core.metrics.confusion import Confusion, confusion

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass, field, replace
+from decimal import Decimal
 from typing import Literal
 
 from rocauc_core.errors import InputError
@@ -68,6 +69,7 @@ class Settings:
     budget: float | None = None
     max_fpr: float | None = None
     segment: str | None = None
+    bootstrap: bool = False
 
     def __post_init__(self) -> None:
         for threshold in self.thresholds.values():
@@ -90,11 +92,27 @@ class Settings:
         if self.prevalence is not None and not 1e-12 <= self.prevalence < 1:
             raise InputError(_("The prevalence, the true share of positives, must be above 0 and below 1 (100%)."))
 
+    def with_threshold(self, model: str, threshold: float | None) -> "Settings":
+        others = {name: value for name, value in self.thresholds.items() if name != model}
+        return replace(self, thresholds=others if threshold is None else others | {model: float(threshold)})
+
     def directed(self, lower: set[str]) -> "Settings":
         """Say where lower scores mean positive. A model that turns round loses the threshold chosen before."""
         turned = lower ^ set(self.lower_is_positive)
         thresholds = {name: value for name, value in self.thresholds.items() if name not in turned}
         return replace(self, lower_is_positive=tuple(sorted(lower)), thresholds=thresholds)
+
+
+@dataclass(frozen=True)
+class Choices:
+    """All that the user chose about some files, and nothing that was only suggested."""
+
+    layouts: tuple[Layout, ...] = ()  # one for all files, or one for each
+    columns: Columns = field(default_factory=Columns)
+    settings: Settings = field(default_factory=Settings)
+
+    def layouts_for(self, files: int) -> tuple[Layout, ...]:
+        return self.layouts if len(self.layouts) == files else (self.layouts[:1] or (Layout(),)) * files
 
 
 LARGEST_AMOUNT = 10**15
@@ -108,6 +126,6 @@ def _require(name: str, value: float | None, low: float, high: float) -> None:
                 name=name,
                 low=f"{low:g}",
                 high=f"{high:g}",
-                value=f"{value:g}",
+                value=f"{value:g}" if isinstance(value, float) else f"{Decimal(value):.6g}",  # it may overflow a float
             )
         )

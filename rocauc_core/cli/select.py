@@ -1,13 +1,22 @@
 """`rocauc select`."""
 
+import math
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
-from rocauc_core.cli.shared import FILE, format_of, open_review, refusals, saved_choices, shared_options, write
+from rocauc_core.cli.exits import say
+from rocauc_core.cli.shared import FILE, format_of, given, open_review, paths, request_for, shared_options, write
 from rocauc_core.i18n import _, speaking
+from rocauc_core.settings import Columns, Settings
+from rocauc_core.store.output import check_outputs
+
+if TYPE_CHECKING:
+    from rocauc_core.ingest.prospects import Prospects
+    from rocauc_core.loading.request import Request
+    from rocauc_core.review import ModelReview
 
 
 @click.command()
@@ -19,47 +28,80 @@ def select(file: Path, score: str | None, reference: Path | None, output: Path |
     """Write the best rows of FILE, by --top or --threshold, as CSV or xlsx. It needs no label."""
     from rocauc_core import selection
     from rocauc_core.exports import rows
-    from rocauc_core.ingest.prospects import read_prospects
-    from rocauc_core.ingest.readers.files import File, open_table
+    from rocauc_core.ingest.readers.files import open_table
+    from rocauc_core.ingest.words import fold
+    from rocauc_core.loading import settings as fitting
+    from rocauc_core.loading.customers import read_customers
     from rocauc_core.present import mailing
 
-    with speaking(options["lang"]), refusals():
-        saved = saved_choices(options, 1)
-        table = open_table(File.at(file), saved.layouts[0])
-        prospects = read_prospects(replace(table, decimal=saved.columns.decimal), score or saved.settings.model)
-        name = table.columns[prospects.score_column]
-        saved_as = saved.settings.model or name
-        lower = options["lower_is_positive"] or saved_as in saved.settings.lower_is_positive
-        top, threshold = options["mailed"], options["threshold"]
-        tested = None
-        if reference:
-            tested = open_review(
-                (reference,), replace(saved, columns=replace(saved.columns, scores=(saved_as,))), options
-            ).active
-        if top is None and threshold is None:
-            if saved.settings.cost_per_item is None:
-                threshold = saved.settings.thresholds.get(saved_as)
-            elif tested:
-                top = tested.suggested_top(prospects.size)
-            else:
-                raise click.UsageError(
-                    "The settings hold a campaign. Give --reference to plan it, or --top or --threshold."
-                )
-        if (top is None) == (threshold is None) or threshold != threshold:
-            raise click.UsageError("Give either --top or --threshold.")
-        size = selection.passing(prospects, threshold, lower=lower) if top is None else top
-        chosen = selection.select(prospects, size, lower=lower)
-        listing = rows.ranked_rows(table, chosen.rows)
+    with speaking(options["lang"]):
         as_workbook = format_of(output, {"xlsx": "xlsx"}, "csv") == "xlsx"
-        write(rows.as_xlsx(listing) if as_workbook else rows.as_csv(listing), output, (file,))
-        summary = _("Listed {count} of {size} rows.", count=f"{len(chosen.rows):,}", size=f"{prospects.size:,}")
-        if table.reading.encoding in ("cp932", "cp1252") and not saved.layouts[0].encoding:
-            summary += " " + _(
-                "The file was read as {encoding}. If names look wrong, give --encoding.",
-                encoding=table.reading.encoding,
+        check_outputs(paths(output), paths(file, reference, options["settings_path"]))
+        request = request_for((file,), options)
+        saved, table = request.choices, open_table(request.files[0], request.layouts[0])
+        column = score or saved.settings.model
+        own: dict[str, Any] = {
+            "decimal": saved.columns.decimal,
+            "score_class": "" if options["lower_is_positive"] else None,
+        }
+        chosen = Columns(**own | given(Columns, options), scores=(column,) if column else ())
+        prospects = read_customers(table, chosen, saved.columns, None)
+
+        # The saved model's direction and threshold, unless --score names another of the saved models.
+        name, known = table.columns[prospects.score_column], fitting.models_in(saved.settings)
+        model = next((other for other in known if fold(other) == fold(name)), saved.settings.model or name)
+        lower = options["lower_is_positive"] or model in saved.settings.lower_is_positive
+        tested = _tested(reference, model, options) if reference else None
+        top, threshold = _cut(prospects, saved.settings, model, tested, options)
+        size = top if threshold is None else selection.passing(prospects, threshold, lower=lower)
+        best = selection.select(prospects, size, lower=lower)
+        listing = rows.ranked_rows(prospects.table, best.rows)
+        write(rows.as_xlsx(listing) if as_workbook else rows.as_csv(listing), output)
+        notes = [
+            _summary(request, prospects, size),
+            *(inference.sentence() for inference in prospects.inferences),
+            None if threshold is None else _("The threshold is {threshold}.", threshold=threshold),
+            mailing.tie_sentence(prospects, best),
+            *mailing.list_warnings(prospects, tested),
+            *(mailing.list_outlook(tested, prospects.size, size) if tested else ()),
+            None if as_workbook else rows.formula_note(listing),
+        ]
+        say("\n".join(filter(None, notes)))
+
+
+def _tested(reference: Path, model: str, options: dict[str, Any]) -> "ModelReview":
+    request = request_for((reference,), options)
+    if not request.choices.columns.scores:
+        request = request.with_columns(scores=(model,))
+    return open_review(request.with_settings(replace(request.choices.settings, model=model)), options).active
+
+
+def _cut(
+    prospects: "Prospects", saved: Settings, model: str, tested: "ModelReview | None", options: dict[str, Any]
+) -> tuple[int, float | None]:
+    """The number to list, unless there is a threshold."""
+    top, threshold = options["mailed"], options["threshold"]
+    if top is None and threshold is None:
+        if saved.cost_per_item is None:
+            threshold = saved.thresholds.get(model)
+        elif tested:
+            top = tested.suggested_top(prospects.size)
+        else:
+            raise click.UsageError(
+                "The settings hold a campaign. Give --reference to plan it, or --top or --threshold."
             )
-        notes = [summary, None if threshold is None else _("The threshold is {threshold}.", threshold=threshold)]
-        notes += [mailing.tie_sentence(prospects, chosen), *mailing.list_warnings(prospects, tested)]
-        if tested:
-            notes += mailing.list_outlook(tested, prospects.size, size)
-        click.echo("\n".join(note for note in notes if note), err=True)
+    if (top is None) == (threshold is None) or math.isnan(threshold or 0):
+        raise click.UsageError("Give either --top or --threshold.")
+    return top or 0, threshold
+
+
+def _summary(request: "Request", prospects: "Prospects", size: int) -> str:
+    summary, encoding = (
+        _("Listed {count} of {size} rows.", count=f"{size:,}", size=f"{prospects.size:,}"),
+        prospects.table.reading.encoding,
+    )
+    if encoding not in ("cp932", "cp1252") or request.layouts[0].encoding:
+        return summary
+    return (
+        summary + " " + _("The file was read as {encoding}. If names look wrong, give --encoding.", encoding=encoding)
+    )

@@ -1,46 +1,38 @@
-"""What `report` and `select` have in common: options, settings, refusals and output."""
+"""What `report` and `select` have in common: options, settings and output."""
 
 import sys
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from dataclasses import fields, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar, get_args
+from typing import TYPE_CHECKING, Any, get_args
 
 import click
 
-from rocauc_core.errors import InputError, quoted
-from rocauc_core.i18n import LANGUAGES, _
+from rocauc_core.cli.exits import for_terminal, say
+from rocauc_core.errors import InputError
+from rocauc_core.i18n import LANGUAGES
 from rocauc_core.metrics.cutoffs import Constraint
-from rocauc_core.settings import Columns, Layout, Settings
+from rocauc_core.settings import Choices, Columns, Layout, Settings
+from rocauc_core.store.output import write_whole
 
 if TYPE_CHECKING:
-    from rocauc_core.exports.settings_file import Saved
+    from rocauc_core.loading.request import Request
     from rocauc_core.review import Review
 
-T = TypeVar("T", Layout, Columns, Settings)
 Command = Callable[..., None]
 
-REFUSED = 2
 FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
-_OPTION_FOR = {
-    "encoding": "--encoding",
-    "header": "--header-row, --separator",
-    "sheet": "--sheet",
-    "decimal": "--decimal",
-    "label": "--label",
-    "score": "--score",
-    "positive": "--positive",
-    "classes": "--positive, --one-vs-rest, --negative, --leave-out",
-    "empty": "--negative ''",
-    "id": "--id, --combine",
-}
 
 
 def shared_options(command: Command) -> Command:
     for option in reversed(
         [
             click.option("--lower-is-positive", is_flag=True, help="Lower scores mean positive."),
+            click.option("--positive", multiple=True, help="The label value that is positive. Repeatable."),
+            click.option("--score-class", help="The class whose probability the score is; '' for none."),
+            click.option(
+                "--confidence-in", help="The predicted class that the score is the confidence in; '' for none."
+            ),
             click.option("--threshold", type=float, help="Rows at or beyond this score are positive."),
             click.option("--top", "mailed", type=click.IntRange(0), help="The number to mail."),
             click.option("--settings", "settings_path", type=FILE, help="A saved settings file. Options override it."),
@@ -72,39 +64,33 @@ def format_of(output: Path | None, by_ending: dict[str, str], default: str) -> s
     return by_ending.get(ending, default)
 
 
-@contextmanager
-def refusals() -> Iterator[None]:
-    try:
-        yield
-    except InputError as error:
-        click.echo(f"rocauc: {error}" + (f" [{_OPTION_FOR[error.choice]}]" if error.choice else ""), err=True)
-        sys.exit(REFUSED)
-    except BrokenPipeError:
-        raise  # Click ends quietly when the reader, such as `head`, has had enough
-    except OSError as error:
-        click.echo(f"rocauc: {error}", err=True)
-        sys.exit(REFUSED)
+def given(kind: type[Layout | Columns | Settings], options: dict[str, Any]) -> dict[str, Any]:
+    """The options that set fields of a class. The direction is a flag here, and a list of models there."""
+    values = {field.name: options.get(field.name) for field in fields(kind) if field.name != "lower_is_positive"}
+    return {name: value for name, value in values.items() if value is not None and value is not False and value != ()}
 
 
-def _overridden(base: T, options: dict[str, Any]) -> T:
-    given = {field.name: options.get(field.name) for field in fields(base) if field.name != "lower_is_positive"}
-    return replace(
-        base,
-        **{name: value for name, value in given.items() if value is not None and value is not False and value != ()},
-    )
+def request_for(paths: tuple[Path, ...], options: dict[str, Any]) -> "Request":
+    """The files with the settings file, if any, under the options that were given."""
+    from rocauc_core.ingest.readers.files import File
+    from rocauc_core.loading.request import Request
+    from rocauc_core.store.settings_file import LARGEST, read_settings
 
-
-def saved_choices(options: dict[str, Any], files: int) -> "Saved":
-    """The settings file, if any, under the options that were given."""
-    from rocauc_core.exports.settings_file import LARGEST, Saved, read_settings
-
-    saved = Saved()
+    saved = Choices()
     if path := options["settings_path"]:
         with path.open("rb") as file:
             saved = read_settings(file.read(LARGEST + 1))
     options = options | {"separator": {"tab": "\t", "\\t": "\t"}.get(options["separator"], options["separator"])}
+    layouts = tuple(replace(layout, **given(Layout, options)) for layout in saved.layouts_for(len(paths)))
+    if options["lower_is_positive"] and options["score_class"] is None and saved.columns.score_class is None:
+        options["score_class"] = ""  # or a probability of the other class would be turned round twice
+    choices = Choices(layouts, saved.columns, _settings(saved.settings, options))
+    return Request(tuple(map(File.at, paths)), choices).with_columns(**given(Columns, options))
+
+
+def _settings(saved: Settings, options: dict[str, Any]) -> Settings:
     limits = {name: options[name] for name in get_args(Constraint) if options.get(name) is not None}
-    settings = _overridden(saved.settings, options | {"constraints": saved.settings.constraints | limits})
+    settings = replace(saved, **given(Settings, options), constraints=saved.constraints | limits)
     if options.get("value_per_response") is not None and not options.get("value_column"):
         settings = replace(settings, value_column=None)
     has_value = settings.value_per_response is not None or bool(settings.value_column)
@@ -115,35 +101,39 @@ def saved_choices(options: dict[str, Any], files: int) -> "Saved":
     campaign = ("cost_per_item", "value_per_response", "value_column", "fixed_cost", "budget")
     if any(options.get(name) is not None for name in campaign) and (settings.cost_per_item is None or not has_value):
         raise click.UsageError("A campaign needs --cost-per-item, and --value-per-response or --value-column.")
-    layouts = tuple(_overridden(layout, options) for layout in saved.layouts_for(files))
-    return replace(saved, layouts=layouts, columns=_overridden(saved.columns, options), settings=settings)
+    return settings
 
 
-def open_review(paths: tuple[Path, ...], saved: "Saved", options: dict[str, Any]) -> "Review":
-    from rocauc_core.exports.settings_file import fit_to
-    from rocauc_core.ingest.combine import combine
-    from rocauc_core.ingest.dataset import interpret
-    from rocauc_core.ingest.readers.files import File, open_tables
-    from rocauc_core.review import Review
+def open_review(request: "Request", options: dict[str, Any]) -> "Review":
+    """A saved choice that does not apply is named. One that was given as an option is refused."""
+    from rocauc_core.loading.load import load
 
-    files = tuple(map(File.at, paths))
-    table = combine(open_tables(files, saved.layouts), saved.columns)
-    settings = fit_to(table, saved.columns, saved.settings) if options["settings_path"] else saved.settings
-    dataset = interpret(table, saved.columns, files)
-    names = dataset.columns.scores
+    reading = load(request)
+    if reading.review is None:
+        raise reading.error or AssertionError
+    for note in reading.request.notes:
+        if note.about in ("segment", "value_column") and options.get(note.about):
+            raise InputError(note.say())
+        say(note.say())
+    review = reading.review
+    names = tuple(model.name for model in review.models)
     if options["lower_is_positive"]:
-        settings = replace(settings, lower_is_positive=names)
+        review = review.changed(lower_is_positive=names)
     if options["threshold"] is not None:
-        settings = replace(settings, thresholds=dict.fromkeys(names, options["threshold"]))
-    return Review(dataset, settings)
+        review = review.changed(thresholds=dict.fromkeys(names, options["threshold"]))
+    return review
 
 
-def write(content: bytes, path: Path | None, inputs: tuple[Path, ...], *, is_binary: bool = False) -> None:
-    if path is None:
-        if is_binary and sys.stdout.isatty():
-            raise click.UsageError("A workbook cannot be shown in a terminal. Give -o PATH.")
+def paths(*given: Path | None) -> list[Path]:
+    return [path for path in given if path]
+
+
+def write(content: bytes, path: Path | None, *, is_binary: bool = False) -> None:
+    if path:
+        write_whole(path, content)
+    elif not sys.stdout.isatty():
         click.echo(content, nl=False)
-    elif path.exists() and any(map(path.samefile, inputs)):
-        raise InputError(_("The output would overwrite the input file {name}.", name=quoted(path.name)))
+    elif is_binary:
+        raise click.UsageError("A workbook cannot be shown in a terminal. Give -o PATH.")
     else:
-        path.write_bytes(content)
+        click.echo(for_terminal(content.decode("utf-8-sig").replace("\r\n", "\n")), nl=False)

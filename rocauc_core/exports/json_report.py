@@ -30,6 +30,9 @@ def json_report(review: Review, bands: dict[str, Bands]) -> bytes:
         "count": columns.count or None,
         "weight": columns.weight or None,
         "prevalence": review.settings.prevalence,
+        "inferences": [
+            _fields(each, "kind", "columns", "values") | {"text": each.sentence()} for each in review.dataset.inferences
+        ],
         "models": [_model(model, bands.get(model.name)) for model in review.models],
         "comparisons": [_comparison(pair) for pair in review.pairs],
     }

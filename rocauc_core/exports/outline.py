@@ -36,6 +36,7 @@ def conclusion(review: Review) -> list[str]:
     sentences = [
         findings.headline(model),
         findings.basis(model),
+        *(inference.sentence() for inference in review.dataset.inferences),
         findings.below_chance(model),
         findings.cautions(model),
         _(

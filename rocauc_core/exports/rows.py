@@ -3,6 +3,7 @@
 import io
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import polars as pl
@@ -13,11 +14,13 @@ from rocauc_core.ingest import memory
 from rocauc_core.ingest.columns.profile import Profile
 from rocauc_core.ingest.numbers import sampled_mark
 from rocauc_core.ingest.table import Table
+from rocauc_core.metrics.bootstrap import Progress
 from rocauc_core.predictions import Indices, Model
 from rocauc_core.present.terms import reason_text
 
 _FORMULA = r"^(?:\s*[=+\-@＝＋－＠].|[\t\r])"
 _SIGNED_NUMBER = r"^\s*[+\-][0-9]*(?:[.,' ]?[0-9]+)+\.?(?:[eE][+\-]?[0-9]+)?\s*%?\s*$"
+_SHARE_BEFORE_PACKING = 0.85
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,20 +66,48 @@ def excluded_rows(table: Table, model: Model, most: int | None = None) -> Rows:
     return rows_with_lines(table, np.concatenate([np.empty(0, np.intp), *groups.values()]), **{_("Reason"): reasons})
 
 
+def _is_formula(text: pl.Expr) -> pl.Expr:
+    return text.str.contains(_FORMULA) & ~text.str.contains(_SIGNED_NUMBER)
+
+
+def formula_note(rows: Rows) -> str | None:
+    """Says how many cells `as_csv` changes, since they will no longer match their source."""
+    in_each_row = rows.table.read_rows(rows.numbers, pl.sum_horizontal(map(_is_formula, rows.table.all_text)))
+    if not (changed := in_each_row.to_series().sum()):
+        return None
+    return _(
+        "Cells that get an apostrophe in front in the CSV, so that a spreadsheet cannot run them as formulas: {count}. "
+        "They start with =, +, - or @. A list saved as xlsx changes none.",
+        count=f"{changed:,}",
+    )
+
+
 def as_csv(rows: Rows) -> bytes:
     """UTF-8 with a byte-order mark, which Excel needs to read Japanese. An apostrophe disarms formulas."""
     cells, text = rows.cells(), pl.all()
     header = pl.DataFrame([rows.headers], schema=cells.schema, orient="row")
-    is_formula = text.str.contains(_FORMULA) & ~text.str.contains(_SIGNED_NUMBER)
-    safe = pl.concat([header, cells]).select(pl.when(is_formula).then("'" + text).otherwise(text).name.keep())
+    safe = pl.concat([header, cells]).select(pl.when(_is_formula(text)).then("'" + text).otherwise(text).name.keep())
     target = io.BytesIO()
     safe.write_csv(target, include_bom=True, include_header=False, line_terminator="\r\n")
     return target.getvalue()
 
 
-def as_xlsx(rows: Rows, rows_per_sheet: int = SHEET_ROWS - 1) -> bytes:
+class _ReportingFile(io.BytesIO):
+    """Packing a large workbook takes seconds. Each report of progress is a chance to cancel it."""
+
+    def __init__(self, progress: Progress) -> None:
+        super().__init__()
+        self.progress = progress
+
+    def write(self, data: Any) -> int:
+        if len(data) > 1000:  # the short writes that close an archive must go through
+            self.progress(_SHARE_BEFORE_PACKING)
+        return super().write(data)
+
+
+def as_xlsx(rows: Rows, progress: Progress = lambda _share: None, rows_per_sheet: int = SHEET_ROWS - 1) -> bytes:
     """A list too long for one sheet continues on the next."""
-    cells, target = rows.cells(), io.BytesIO()
+    cells, target = rows.cells(), _ReportingFile(progress)
     added = len(rows.added)
     numbers = [
         _as_numbers(column, "." if index < added else _mark(rows.table, index - added))
@@ -95,6 +126,8 @@ def as_xlsx(rows: Rows, rows_per_sheet: int = SHEET_ROWS - 1) -> bytes:
                 write_text(sheet, 0, column, header, book.style(bold=True, num_format="@"))
             texts, values = (frame.slice(start, rows_per_sheet).iter_rows() for frame in (cells, pl.DataFrame(numbers)))
             for row, pair in enumerate(zip(texts, values, strict=True), 1):
+                if not row % 500:
+                    progress(_SHARE_BEFORE_PACKING * (start + row) / cells.height)
                 for column, (text, value) in enumerate(zip(*pair, strict=True)):
                     if value is not None:
                         padded = text.endswith("0") and not text.lstrip("-").isdigit() and "e" not in text.lower()

@@ -4,9 +4,11 @@ import io
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
+from tempfile import TemporaryDirectory
 from typing import Any
 
 import xlsxwriter
+from xlsxwriter.exceptions import FileCreateError
 
 from rocauc_core.errors import InputError
 from rocauc_core.i18n import _
@@ -22,9 +24,14 @@ class Book:
 
 @contextmanager
 def new_book(target: io.BytesIO) -> Iterator[Book]:
-    """Rows must be written in order: each leaves memory when the next begins."""
-    with xlsxwriter.Workbook(target, {"constant_memory": True, "use_zip64": True}) as workbook:
-        yield Book(workbook)
+    """Rows must be written in order: each goes to a temporary file when the next begins. None is left behind."""
+    with TemporaryDirectory(prefix="rocauc-", ignore_cleanup_errors=True) as folder:
+        workbook = xlsxwriter.Workbook(target, {"constant_memory": True, "use_zip64": True, "tmpdir": folder})
+        try:
+            yield Book(workbook)
+            workbook.close()
+        except (OSError, FileCreateError) as error:
+            raise InputError(_("The workbook's temporary files could not be written: {cause}", cause=error)) from error
 
 
 def write_text(sheet: Any, row: int, column: int, text: str, style: Any = None) -> None:

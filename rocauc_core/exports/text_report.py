@@ -11,6 +11,7 @@ from rocauc_core.review import ModelReview, Review
 def text_report(review: Review, bands: dict[str, Bands]) -> bytes:
     sheet = review.dataset.table.reading.sheet
     parts: list[str | Grid | None] = [sheet and _("Sheet: {name}", name=quoted(sheet)), findings.correction(review)]
+    parts += [inference.sentence() for inference in review.dataset.inferences]
     for model in review.models:
         parts += _model(model, bands.get(model.name))
     if len(review.models) > 1:

@@ -36,6 +36,7 @@ from rocauc_core.ingest.numbers import finish_numbers, plain_numbers, read_numbe
 from rocauc_core.ingest.readers.files import File
 from rocauc_core.ingest.table import Table
 from rocauc_core.ingest.unstack import drop_unpairable, unstack
+from rocauc_core.metrics.arguments import SMALLEST_WEIGHT
 from rocauc_core.predictions import BIN_TOP, Bools, Floats, Model, Predictions, Reason
 from rocauc_core.settings import LARGEST_AMOUNT, Columns
 
@@ -141,6 +142,7 @@ def suggested(table: Table, choice: Columns) -> Columns:
 
 def _read(table: Table, roles: Roles, choice: Columns) -> _Cells:
     label, amounts = roles.label.index, [column for column in (roles.count, roles.weight) if column]
+    table.require_values(label, *(output.last.index for output in roles.outputs))
     memory.require(table.height * _BYTES_PER_SCORE * (len(amounts) + len(roles.outputs)))
     numeric = [column.index for column in amounts + [out.last for out in roles.outputs if not out.last.vectors]]
     frame = table.read(as_categories(table, label), *(plain_numbers(table, column) for column in numeric))
@@ -178,6 +180,10 @@ def _amounts(values: Floats, column: int, account: Account, whole: bool) -> Floa
     if (huge := values > LARGEST_AMOUNT).any():
         raise InputError(
             _("Column {column} holds a number too large for a count or a weight ({place}).", **where(huge))
+        )
+    if (tiny := (values > 0) & (values < SMALLEST_WEIGHT)).any():
+        raise InputError(
+            _("Column {column} holds a weight too small to work with ({place}). Rescale it.", **where(tiny))
         )
     if whole and (fractional := values > np.floor(values)).any():
         raise InputError(

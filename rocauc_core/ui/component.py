@@ -7,8 +7,8 @@ import streamlit as st
 from rocauc_core.charts import live
 from rocauc_core.charts.figure import Spec
 from rocauc_core.i18n import language
+from rocauc_core.server.routes import plotly_url
 from rocauc_core.ui.controls import guarded
-from rocauc_core.ui.server import plotly_url
 
 
 def view(spec: Spec, key: str, on_move: Callable[[float], object] | None = None) -> None:

@@ -4,15 +4,16 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 import streamlit as st
-from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from rocauc_core.errors import InputError
 from rocauc_core.i18n import _, language, speaking
 from rocauc_core.ingest import memory
 from rocauc_core.ingest.limits import MB, Limit
 from rocauc_core.ingest.readers.files import File
-from rocauc_core.settings import LARGEST_AMOUNT
-from rocauc_core.ui.workspace import workspace
+from rocauc_core.present.figures import exact
+from rocauc_core.server import internals
+from rocauc_core.ui.session import session, workspace
+from rocauc_core.ui.typed import typed_number
 
 
 def guarded(action: Callable[[], object]) -> Callable[[], None]:
@@ -24,14 +25,20 @@ def guarded(action: Callable[[], object]) -> Callable[[], None]:
                 action()
             except InputError as error:
                 hint = _("That choice is on the Data page.") if error.choice == "decimal" else ""
-                workspace().messages.append(("error", f"{error} {hint}"))
+                session().refusals.append(f"{error} {hint}".strip())
 
     return callback
+
+
+def button(label: str, action: Callable[[], object], **options: Any) -> None:
+    """Streamlit calls back in no set order, so the action waits for any value that was typed just before the click."""
+    st.button(label, on_click=session().clicks.append, args=(guarded(action),), **options)
 
 
 def bound(
     widget: Callable[..., Any], label: str, key: str, current: Any, apply: Callable[[Any], object], **options: Any
 ) -> Any:
+    """`options` must give `current` as the default too: a widget that the browser draws anew starts from that."""
     # Writing an unchanged value would wipe out what the user is typing while the page reruns.
     if key not in st.session_state or st.session_state[key] != current:
         st.session_state[key] = current
@@ -52,9 +59,13 @@ def choice(
     if isinstance(current, list):
         widget, current = st.multiselect, [value for value in current if value in names]
     elif current not in names:
-        current, options["index"] = None, None
+        current = None
     if widget in (None, st.multiselect):
         options.setdefault("placeholder", _("Choose"))
+    if widget in (None, st.radio):
+        options["index"] = None if current is None else list(names).index(current)
+    else:
+        options["default"] = current
     # The browser remembers a choice by its wording, so other words need another widget.
     key = f"{key}.{language.get()}.{hash(tuple(names.values()))}"
 
@@ -74,77 +85,91 @@ def choice(
     )
 
 
-def number(label: str, key: str, current: float | None, apply: Callable[[Any], object], **options: Any) -> Any:
-    options = {"min_value": 0.0, "max_value": float(LARGEST_AMOUNT), "step": 1.0, "format": "%g"} | options
-    return bound(st.number_input, label, key, None if current is None else float(current), apply, value=None, **options)
+def number(
+    label: str, key: str, current: float | None, apply: Callable[[Any], object], *, whole: bool = False, **options: Any
+) -> None:
+    def take(text: str) -> None:
+        try:
+            value = typed_number(text, st.context.locale, whole=whole)
+        except InputError as error:
+            raise InputError(f"{label}: {error}") from error
+        apply(int(value) if whole and value is not None else value)
+
+    shown = "" if current is None else exact(current)
+    bound(st.text_input, label, key, shown, take, value=shown, autocomplete="off", **options)
 
 
 def amount(label: str, setting: str, **options: Any) -> None:
     """A number of the review's settings."""
     space = workspace()
-    number(
-        label,
-        setting,
-        getattr(space.review.settings, setting),
-        lambda value: space.change(**{setting: value}),
-        **options,
-    )
+    current = getattr(space.review.settings, setting)
+    number(label, setting, current, lambda value: space.change(**{setting: value}), **options)
 
 
 def share(label: str, key: str, current: float | None, apply: Callable[[float | None], object], **options: Any) -> None:
     """A share, typed as a percent."""
-    shown = None if current is None else float(f"{current * 100:.12g}")
-    number(
-        label,
-        key,
-        shown,
-        lambda value: apply(None if value is None else float(f"{value / 100:.12g}")),
-        max_value=100.0,
-        **options,
-    )
+
+    def take(percent: float | None) -> None:
+        if percent is not None and not 0 <= percent <= 100:
+            raise InputError(_("{name} must be between 0 and 100, but is {value}.", name=label, value=exact(percent)))
+        apply(None if percent is None else float(f"{percent / 100:.12g}"))
+
+    number(label, key, None if current is None else float(f"{current * 100:.12g}"), take, **options)
 
 
-def switch(label: str, key: str, **options: Any) -> bool:
+def toggle(label: str, key: str, current: bool, apply: Callable[[bool], object], **options: Any) -> None:
+    bound(st.toggle, label, key, current, apply, value=current, **options)
+
+
+def switch(label: str, key: str) -> None:
     """An on-off choice about the screen. It survives page changes, and resets with new data."""
-    view = workspace().desk.view
-    return bool(bound(st.toggle, label, key, view.get(key, False), lambda value: view.update({key: value}), **options))
+    view = workspace().source.view
+    toggle(label, key, view.get(key, False), lambda is_on: view.update({key: is_on}))
+
+
+def bootstrap_switch() -> None:
+    space, label = workspace(), _("Bootstrap intervals, and a band around the ROC curve")
+    toggle(label, "bootstrap", space.review.settings.bootstrap, lambda is_on: space.change(bootstrap=is_on))
 
 
 def view_choice(label: str, key: str, names: Mapping[Any, str], **options: Any) -> Any:
-    view = workspace().desk.view
+    view = workspace().source.view
     current = view[key] if view.get(key) in names else next(iter(names))
     return choice(label, key, names, current, lambda value: view.update({key: value}), **options)
 
 
-def section(label: str, key: str) -> Any:
+def section(label: str, key: str, *, is_open: bool = False) -> Any:
     """A folded part of a page. Test `.open` before working anything out for it."""
-    view = workspace().desk.view
+    view = workspace().source.view
     widget_key = f"section.{key}.{language.get()}"
     if widget_key not in st.session_state:
         view[f"{key} at first"] = view.get(key, False)
 
     def remember() -> None:
-        view[key] = st.session_state[widget_key]
+        workspace().source.view[key] = st.session_state[widget_key]
 
-    return st.expander(label, view.get(f"{key} at first", False), key=widget_key, on_change=remember)
+    return st.expander(label, is_open or view.get(f"{key} at first", False), key=widget_key, on_change=remember)
 
 
 def uploader(
     label: str, name: str, receive: Callable[[list[File]], object], *, several: bool = True, **options: Any
 ) -> None:
     """Hands uploads over and lets go of them, so that their bytes are held once, by whoever needs them."""
-    space = workspace()
-    key = f"{name}.{space.uploads}"
+    tab = session()
+    key = f"{name}.{tab.uploads}"
 
     def take() -> None:
-        chosen = st.session_state[key]
+        chosen, refused = st.session_state[key], tab.visit.refused_upload
         uploads = chosen if several else [chosen] if chosen else []
-        if not uploads:
+        if not (uploads or refused):
             return
-        space.uploads += 1
-        if (context := get_script_run_ctx()) and (remove := getattr(context.uploaded_file_mgr, "remove_file", None)):
-            for upload in uploads:
-                remove(context.session_id, upload.file_id)
+        tab.uploads, tab.visit.refused_upload = tab.uploads + 1, False
+        for upload in uploads:
+            internals.forget_upload(upload.file_id)
+        if refused:
+            raise InputError(
+                _("There is not enough free memory for this file just now. Try again later, or use a smaller file.")
+            )
         receive([File(upload.name, upload.getvalue()) for upload in uploads])
 
     allowed = min(Limit.UPLOAD_MB.most, st.get_option("server.maxUploadSize"))

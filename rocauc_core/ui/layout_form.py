@@ -11,16 +11,22 @@ from rocauc_core.ingest.table import Table
 from rocauc_core.settings import DecimalMark, Layout
 from rocauc_core.ui import controls
 
+Outcome = Table | InputError | None  # of reading the file
 
-def layout_form(
-    key: str, chosen: Layout, outcome: Table | InputError | None, apply: Callable[[Layout], object]
-) -> None:
-    shown = outcome.reading if isinstance(outcome, Table) else chosen
-    sheets = outcome.sheets if outcome else ()
-    is_text = shown.encoding or not (isinstance(outcome, Table) or sheets)
+
+def sheet_choice(key: str, chosen: Layout, outcome: Outcome, apply: Callable[[Layout], object]) -> None:
+    if outcome and outcome.sheets:
+        names, current = {name: name for name in outcome.sheets}, _shown(chosen, outcome).sheet
+        controls.choice(
+            _("Sheet"), f"sheet.{key}", names, current, lambda name: apply(replace(chosen, sheet=name)), width=320
+        )
+
+
+def layout_form(key: str, chosen: Layout, outcome: Outcome, apply: Callable[[Layout], object]) -> None:
+    shown, is_workbook = _shown(chosen, outcome), bool(outcome and outcome.sheets)
+    is_text = shown.separator or not (isinstance(outcome, Table) or is_workbook)
 
     def change(name: str, value: Any) -> None:
-        value = int(value) if isinstance(value, float) else value
         apply(replace(chosen, **{name: value}))
 
     def choose(label: str, name: str, names: dict[str, str]) -> None:
@@ -28,8 +34,6 @@ def layout_form(
         names = names if current in (None, *names) else names | {current: current}
         controls.choice(label, f"{name}.{key}", names, current, partial(change, name), placeholder=_("Automatic"))
 
-    if sheets:
-        choose(_("Sheet"), "sheet", {name: name for name in sheets})
     if is_text:
         encodings = {
             "utf-8": "UTF-8",
@@ -40,15 +44,20 @@ def layout_form(
         choose(_("Encoding"), "encoding", encodings)
         separators = {",": _("Comma"), ";": _("Semicolon"), "\t": _("Tab"), "|": _("Vertical bar"), " ": _("Space")}
         choose(_("Separator"), "separator", separators)
-    if is_text or sheets:
+    if is_text or is_workbook:
         controls.number(
             _("Header row"),
             f"header_row.{key}",
             shown.header_row,
             partial(change, "header_row"),
+            whole=True,
             help=_("The line that holds the column names, or 0 if there is none."),
             placeholder=_("Automatic"),
         )
+
+
+def _shown(chosen: Layout, outcome: Outcome) -> Layout:
+    return outcome.reading if isinstance(outcome, Table) else chosen
 
 
 def decimal_choice(key: str, current: DecimalMark | None, apply: Callable[[DecimalMark | None], object]) -> None:

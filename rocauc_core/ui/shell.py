@@ -1,16 +1,19 @@
 """What surrounds every page: language, sign-in, navigation, uploads and the sidebar."""
 
+import time
 from collections.abc import Callable
 from pathlib import Path
 
 import streamlit as st
 
 from rocauc_core.charts.live import web_asset
-from rocauc_core.errors import InputError, quoted
+from rocauc_core.errors import InputError
 from rocauc_core.i18n import _, speaking
-from rocauc_core.ui import show
+from rocauc_core.server import identity, internals, visits
+from rocauc_core.ui import downloads, notices, show
+from rocauc_core.ui.navigation import go_to
+from rocauc_core.ui.session import Session, session
 from rocauc_core.ui.sidebar import sidebar
-from rocauc_core.ui.workspace import Workspace, workspace
 
 _HERE = Path(__file__).parent
 _ICON = (_HERE / "icon.svg").read_text(encoding="utf-8")
@@ -18,29 +21,53 @@ _STYLE = f"<style>{web_asset('view.css')}{(_HERE / 'app.css').read_text(encoding
 
 
 def run(list_pages: Callable[[], dict[str, st.Page]]) -> None:
-    space = workspace()
+    tab = session()
+    space, is_admitted = tab.workspace, _admit(tab)
+    _carry_out_clicks(tab)
     with speaking(space.language):
         pages = st.session_state.pages = list_pages()
-        has_sign_in = sign_in_is_set_up()
-        is_locked = has_sign_in and not st.user.get("is_logged_in")
-        page = st.navigation(list(pages.values()), position="hidden" if is_locked else "sidebar")
+        page = st.navigation(list(pages.values()), position="sidebar" if is_admitted else "hidden")
         st.set_page_config(page_title=f"{page.title} · rocauc", page_icon=_ICON, layout="wide")
         st.html(_STYLE + _uploader_words(space.language))
-        if is_locked:
+        if not is_admitted:
             show.lead(_("Sign in to use rocauc."))
             st.button(_("Sign in"), on_click=st.login, type="primary")
             return
-        notices = st.container()
-        with notices:
-            _read_pending(space, next(name for name in pages if pages[name] is page))
-        sidebar(space, signed_in=has_sign_in)
-        with notices:
-            _show_messages(space, on_data_page=page is pages["data"])
-        try:
-            page.run()
-        except InputError as error:
-            show.alert("error", str(error))
-        space.wanted_files.clear()
+        name, top = next(name for name in pages if pages[name] is page), st.container()
+        with top:
+            _settle(tab, name)
+        refusals = [*tab.refusals, *downloads.failures()]
+        sidebar(tab, refusals)
+        with top:
+            notices.show_all(space, refusals, on_data_page=name == "data")
+            if name not in ("data", "learn"):
+                notices.inferences(space)
+        tab.refusals.clear()
+        with st.container():
+            try:
+                page.run()
+            except InputError as error:
+                show.alert("error", str(error))
+        downloads.tray()
+
+
+def _admit(tab: Session) -> bool:
+    """A tab that was let in stays in until its visitor signs out: a sign-in that expires must not cost their work."""
+    key = internals.current_session()
+    is_still_in = visits.by_session.get(key) is tab.visit and st.user.get("is_logged_in")
+    if not (is_still_in or identity.may_enter()):
+        visits.by_session.pop(key, None)
+        tab.visit.clear()
+        return False
+    visits.by_session[key], tab.visit.last_run = tab.visit, time.monotonic()
+    return True
+
+
+def _carry_out_clicks(tab: Session) -> None:
+    if tab.refusals:  # the click was meant for a value that has just been refused
+        tab.clicks.clear()
+    while tab.clicks:
+        tab.clicks.pop(0)()
 
 
 def _uploader_words(language: str) -> str:
@@ -53,48 +80,16 @@ def _uploader_words(language: str) -> str:
     [data-testid="stFileUploaderDropzoneInstructions"] {{ display: none; }}</style>"""
 
 
-def sign_in_is_set_up() -> bool:
-    if st.secrets.load_if_toml_exists():
-        return "auth" in st.secrets
-    # Streamlit treats a secrets file that it cannot read like none at all. A typing slip must not open the app.
-    return any(Path(path).exists() for path in st.get_option("secrets.files"))
-
-
-def go_to(name: str) -> None:
-    st.switch_page(st.session_state.pages[name])
-
-
-def link(name: str, label: str) -> None:
-    st.page_link(st.session_state.pages[name], label=f"{label} →")
-
-
-def _read_pending(space: Workspace, page: str) -> None:
-    """An evident upload goes to its result. One that raises a question goes to the Data page."""
-    if space.pending is None or space.pending.is_read:
+def _settle(tab: Session, page: str) -> None:
+    """Data that raises no question goes to its result. Data that does goes to the Data page."""
+    space = tab.workspace
+    if (draft := space.draft) is None or draft.is_tried:
         return
-    is_new = space.pending.is_new
+    wants_result = tab.has_answered or not (draft.revises or draft.last_try)
     with st.spinner(_("Reading the file…")):
-        is_in_use = space.settle()
-    if is_in_use and is_new and page in ("data", "learn"):
-        go_to("roc")
-    if (
-        space.pending
-        and page != "data"
-        and not (space.pending.error and not space.pending.tables and not space.pending.error.choice)
-    ):
-        go_to("data")
-
-
-def _show_messages(space: Workspace, *, on_data_page: bool) -> None:
-    while space.messages:
-        kind, text = space.messages.pop(0)
-        show.alert(kind, text)
-        if kind == "error":  # the cause may be far down the page
-            st.toast(show.literal(text), duration="long")
-    if space.pending and not on_data_page:
-        name = quoted(" + ".join(file.name for file in space.pending.files))
-        waiting = _("{file} is not in use yet. This page still shows the previous data.", file=name)
-        show.alert("error" if space.pending.error else "info", f"{space.pending.error or ''} {waiting}")
-        with st.container(horizontal=True, vertical_alignment="center"):
-            st.button(_("Discard"), on_click=space.discard_pending)
-            link("data", _("Data"))
+        space.settle()
+        tab.has_answered, reading = False, space.reading
+        if reading.error and (reading.parts or reading.error.choice) and page != "data":
+            go_to("data")
+        if reading.review and wants_result and page in ("data", "learn"):
+            go_to("roc")

@@ -4,13 +4,16 @@ import streamlit as st
 
 from rocauc_core.demos import demos, sample_file
 from rocauc_core.i18n import LANGUAGES, _
-from rocauc_core.ui import controls, show
-from rocauc_core.ui.workspace import UPLOAD, Workspace
+from rocauc_core.ui import controls, downloads, notices, show
+from rocauc_core.ui.session import Session
+from rocauc_core.ui.workspace import Workspace
 
 
-def sidebar(space: Workspace, *, signed_in: bool) -> None:
+def sidebar(tab: Session, refusals: list[str]) -> None:
+    space = tab.workspace
     with st.sidebar:
         _source(space)
+        _upload(space, refusals)
         _in_use(space)
         with st.container(horizontal=True, vertical_alignment="center"):
             controls.bound(
@@ -18,45 +21,58 @@ def sidebar(space: Workspace, *, signed_in: bool) -> None:
                 _("Language"),
                 "language",
                 space.language,
-                lambda code: setattr(space, "language", code),
+                space.speak,
                 options=list(LANGUAGES),
+                default=space.language,
                 format_func=LANGUAGES.get,
                 required=True,
                 label_visibility="collapsed",
             )
-            if UPLOAD in space.desks or space.pending:
-                st.button(
-                    _("Clear data"),
-                    on_click=space.clear,
-                    type="tertiary",
-                    help=_("Remove your files from the server now."),
-                )
-            if signed_in:
-                st.button(_("Sign out"), on_click=st.logout, type="tertiary")
+            if space.own_sources or space.draft or any(each.customers.file for each in space.sources.values()):
+                about = _("Remove your files from the server now.")
+                st.button(_("Clear data"), on_click=tab.visit.clear, type="tertiary", help=about)
+            if tab.visit.visitor.person:
+                st.button(_("Sign out"), on_click=lambda: _sign_out(tab), type="tertiary")
+
+
+def _sign_out(tab: Session) -> None:
+    tab.visit.clear()
+    st.logout()
 
 
 def _source(space: Workspace) -> None:
     every = demos()
-    names = {key: demo.title for key, demo in every.items()}
-    if UPLOAD in space.desks:
-        names = {UPLOAD: _("Your file: {name}", name=space.desks[UPLOAD].review.dataset.table.name)} | names
+    names = {
+        key: _("Your file: {name}", name=" + ".join(file.name for file in source.reading.request.files))
+        for key, source in space.own_sources.items()
+    }
+    names |= {key: demo.title for key, demo in every.items()}
     with st.container(gap="xsmall"):
-        controls.choice(_("Data set"), "source", names, space.source, space.show)
-        show.note(every[space.source].about if space.source in every else None)
+        controls.choice(_("Data set"), "source", names, space.shown, space.show)
+        show.note(every[space.shown].about if space.shown in every else None)
+
+
+def _upload(space: Workspace, refusals: list[str]) -> None:
     with st.container(gap=None):
         controls.uploader(
             _("Upload your predictions"),
             "upload",
             space.receive,
             help=_(
-                "CSV, TSV, text, gzip, Excel or Parquet, with a column of true outcomes and a column of scores. "
-                "Choose several files to join them, or add a saved settings file. To paste cells, go to the Data page."
+                "CSV, text, Excel, Parquet or JSON, also zipped, with a column of true outcomes and a column of "
+                "scores. Choose several files to join them, or add a saved settings file. To paste cells, go to the "
+                "Data page."
             ),
         )
-        show.download(
+        with st.container(key="narrow_only"):  # on a phone, the open sidebar covers the page and its messages
+            for text in refusals:
+                show.alert("error", text)
+            if space.draft:
+                show.alert(*notices.waiting_data(space))
+        downloads.button(
             _("Download a sample CSV"),
             "sample.csv",
-            lambda: bytes(sample_file().data),
+            lambda _progress: bytes(sample_file().data),
             type="tertiary",
             icon=":material/download:",
         )

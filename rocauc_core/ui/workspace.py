@@ -1,174 +1,197 @@
-"""One visitor's data and choices. They live in the session, and never in a cache that visitors share."""
+"""One visitor's data and choices. It knows nothing of Streamlit, and is never shared between visitors."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import Any
-from weakref import WeakValueDictionary
-
-import streamlit as st
-from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from rocauc_core.demos import demos
-from rocauc_core.exports.settings_file import Saved, read_settings
-from rocauc_core.i18n import _
-from rocauc_core.ingest.limits import MB
+from rocauc_core.i18n import _, speaking
 from rocauc_core.ingest.readers.files import File
+from rocauc_core.loading import settings as fitting
+from rocauc_core.loading.load import Reading, load
+from rocauc_core.loading.request import Note, Request
 from rocauc_core.review import ModelReview, Review
-from rocauc_core.settings import Columns, Layout
-from rocauc_core.ui.intake import Intake
+from rocauc_core.settings import Choices, Columns, Layout, Settings
+from rocauc_core.store.settings_file import LARGEST, is_meant_as_settings, read_settings
+from rocauc_core.ui.customers import Customers
 
 UPLOAD, FIRST_DEMO = "upload", "model_1"
 
-by_session: WeakValueDictionary[str, "Workspace"] = WeakValueDictionary()
-
 
 @dataclass
-class Desk:
-    """A data set in use, with everything chosen about it."""
+class Source:
+    """A data set in use."""
 
-    intake: Intake
-    review: Review
+    reading: Reading
     view: dict[str, Any] = field(default_factory=dict)  # choices that only shape the screen
+    customers: Customers = field(default_factory=Customers)
+    left_behind: Choices | None = None  # those of the upload that this one replaced, on offer
+
+
+@dataclass(frozen=True)
+class Draft:
+    """Another reading. The data in use stays until it works."""
+
+    source: str  # where it will go
+    request: Request
+    revises: str | None = None  # the source that it started from; None for new data
+    last_try: Reading | None = None
+    is_tried: bool = False
 
 
 @dataclass
 class Workspace:
-    language: str
-    source: str = FIRST_DEMO
-    desks: dict[str, Desk] = field(default_factory=dict)  # the upload stays while a demo is looked at
-    pending: Intake | None = None
-    pending_source: str = UPLOAD
-    saved: Saved | None = None  # a settings file that waits for data to fit it
-    messages: list[tuple[str, str]] = field(default_factory=list)  # kind and text, shown once
-    uploads: int = 0  # part of every uploader's key: a new key empties it
-    wanted_files: dict[str, str] = field(default_factory=dict)  # file name and token
-    has_freed_memory: bool = False
+    language: str = "en"
+    shown: str = FIRST_DEMO
+    sources: dict[str, Source] = field(default_factory=dict)  # the upload stays while a demo is looked at
+    draft: Draft | None = None
+    saved: Choices | None = None  # a settings file that waits for data to fit it
     lesson: dict[str, Any] = field(default_factory=dict)
 
     @property
-    def desk(self) -> Desk:
-        if self.source not in self.desks:
-            demo = demos()[self.source]
-            files = tuple(make() for make in demo.files)
-            intake = Intake(files, (Layout(),) * len(files), demo.columns, demo.settings, is_confirmed=True).read()
-            if intake.error:
-                raise intake.error
-            self.adopt(intake, self.source)
-        return self.desks[self.source]
+    def source(self) -> Source:
+        if self.shown not in self.sources:
+            demo = demos()[self.shown]
+            reading = load(Request(tuple(make() for make in demo.files), Choices((), demo.columns, demo.settings)))
+            if reading.error:
+                raise reading.error
+            self.sources[self.shown] = Source(reading)
+        return self.sources[self.shown]
 
     @property
     def review(self) -> Review:
-        return self.desk.review
+        assert self.source.reading.review is not None
+        return self.source.reading.review
 
     @property
     def model(self) -> ModelReview:
         return self.review.active
 
     @property
-    def intake(self) -> Intake:
+    def own_sources(self) -> dict[str, Source]:
+        return {key: source for key, source in self.sources.items() if key not in demos()}
+
+    @property
+    def reading(self) -> Reading:
         """What the Data page is about."""
-        return self.pending or self.desk.intake
-
-    def adopt(self, intake: Intake, source: str) -> None:
-        assert intake.dataset is not None
-        self.has_freed_memory |= source in self.desks and len(self.desks[source].intake.files[0].data) > MB
-        self.desks[source] = Desk(replace(intake, is_confirmed=True), Review(intake.dataset, intake.settings))
-        self.source = source
-
-    def confirm(self) -> None:
-        if self.pending and self.pending.dataset:
-            self.adopt(self.pending, self.pending_source)
-            self.pending = None
-
-    def discard_pending(self) -> None:
-        self.pending, self.has_freed_memory = None, True
+        if self.draft is None:
+            return self.source.reading
+        return replace(self.draft.last_try or Reading(self.draft.request), request=self.draft.request)
 
     def show(self, source: str) -> None:
-        self.source = source
+        self.shown = source
 
-    def change(self, **settings: Any) -> None:
+    def speak(self, language: str) -> None:
+        self.language = language
+        if self.draft:  # tried again, so that its error is worded anew
+            with speaking(language):
+                self.settle()
+
+    def clear(self) -> None:
+        self.shown, self.sources, self.draft, self.saved, self.lesson = FIRST_DEMO, {}, None, None, {}
+
+    # Settings of the data in use.
+
+    def change(self, **changes: Any) -> None:
         """Change settings, unless the data cannot serve them."""
-        changed = self.review.changed(**settings)
-        if settings.keys() & {"value_column", "segment"}:
-            _checked = changed.active.economics, changed.active.segments
-        self.desk.review = changed
+        for name in changes:
+            fitting.check(self.review.changed(**changes), name)
+        self._adjust(lambda settings: replace(settings, **changes))
 
     def set_threshold(self, threshold: float | None) -> None:
-        others = {name: value for name, value in self.review.settings.thresholds.items() if name != self.model.name}
-        self.change(thresholds=others if threshold is None else others | {self.model.name: float(threshold)})
+        name = self.model.name
+        self._adjust(lambda settings: settings.with_threshold(name, threshold))
+
+    def set_directions(self, lower: set[str]) -> None:
+        self._adjust(lambda settings: settings.directed(lower))
 
     def reverse(self) -> None:
-        settings = self.review.settings
-        self.desk.review = replace(
-            self.review, settings=settings.directed({self.model.name} ^ {*settings.lower_is_positive})
-        )
+        self.set_directions({self.model.name} ^ {*self.review.settings.lower_is_positive})
 
-    def set_directions(self, lower: list[str]) -> None:
-        """For the data that the Data page is about."""
-        if self.pending:
-            self.pending = replace(self.pending, settings=self.pending.settings.directed(set(lower)))
-        else:
-            self.desk.review = replace(self.review, settings=self.review.settings.directed(set(lower)))
+    def _adjust(self, change: Callable[[Settings], Settings]) -> None:
+        reading, settings = self.source.reading, change(self.review.settings)
+        review = replace(self.review, settings=settings)
+        self.source.reading = replace(reading, request=reading.request.with_settings(settings), review=review)
+        if (draft := self.draft) and draft.revises == self.shown:  # or it would bring the old settings back
+            self.draft = replace(draft, request=draft.request.with_settings(change(draft.request.choices.settings)))
 
-    def revise(self, intake: Intake) -> None:
-        """Try another reading. The data in use stays until it works."""
-        self.pending_source = self.pending_source if self.pending else self.source
-        self.pending = intake
-
-    def choose_columns(self, columns: Columns) -> None:
-        intake = self.intake
-        if not self.pending:
-            settings, before = self.review.settings, self.review.dataset.columns
-            # A threshold belongs to one model of one data set: it outlives only a change in the choice of models.
-            same_data = replace(columns, scores=()) == replace(before, scores=())
-            if (columns.label, columns.positive) != (before.label, before.positive):
-                settings = replace(settings, prevalence=None)  # it was the share of another class
-            intake = replace(intake, settings=settings if same_data else replace(settings, thresholds={}, mailed=None))
-        self.revise(intake.with_columns(columns))
+    # Other data, or another reading of the same.
 
     def receive(self, files: list[File], layout: Layout | None = None) -> None:
         """Take uploads: data files, a settings file, or both."""
-        data = tuple(file for file in files if not file.name.lower().endswith(".json"))
+        starts = {file: bytes(file.data[: LARGEST + 1]) for file in files}
+        data = tuple(file for file in files if not is_meant_as_settings(file.name, starts[file]))
         for file in files:
             if file not in data:
-                self.saved = read_settings(bytes(file.data))
-        saved = self.saved or Saved()
-        source = UPLOAD if data else self.pending_source if self.pending else self.source
-        data = data or self.intake.files
-        fits = self.saved is not None
-        layouts = (layout,) if layout else saved.layouts_for(len(data))
-        self.pending = Intake(data, layouts, saved.columns, saved.settings, fits, fits, is_new=True)
-        self.pending_source = source
-        if data is not self.desk.intake.files:
+                self.saved = read_settings(starts[file])
+        if data:
+            choices = self.saved or Choices()
+            self.draft = Draft(UPLOAD, Request(data, replace(choices, layouts=(layout,)) if layout else choices))
+        elif self.saved and (self.draft or self.shown in self.own_sources):
+            self.apply(self.saved)
+
+    def apply(self, choices: Choices) -> None:
+        """Put other choices in the place of all those made so far."""
+        draft = self.draft or Draft(self.shown, self.source.reading.request)
+        self.draft = Draft(draft.source, Request(draft.request.files, choices), None, self.reading)
+
+    def choose_columns(self, **changes: Any) -> None:
+        reading, request = self.reading, self._next_request()
+        in_use = request.choices.columns.label or reading.columns.label
+        # A column that stands in for a missing label is the same label, with the same classes.
+        if changes.get("label", in_use) != in_use and reading.table and in_use in reading.table.columns:
+            request = request.with_other_label(changes["label"], in_use)
+        self._revise(request.with_columns(**changes))
+
+    def choose_layout(self, number: int, layout: Layout) -> None:
+        self._revise(self._next_request().with_layout(number, layout))
+
+    def choose_files(self, files: tuple[File, ...]) -> None:
+        self._revise(self._next_request().with_files(files))
+        if self.draft and self.draft.source in demos():  # the demo stays as it is, and so does the upload
+            self.draft = replace(self.draft, source=f"{self.draft.source}+")
+
+    def _next_request(self) -> Request:
+        return self.draft.request if self.draft else replace(self.source.reading.request, notes=())
+
+    def _revise(self, request: Request) -> None:
+        self.draft = replace(self.draft or Draft(self.shown, request, self.shown), request=request, is_tried=False)
+
+    def drop_settings(self) -> None:
+        self.saved = None
+        self.apply(Choices())
+
+    def discard(self) -> None:
+        self.draft = self.saved = None
+
+    def settle(self) -> None:
+        """Try the draft. If it works, it becomes the data in use."""
+        draft = self.draft
+        assert draft is not None
+        revised = self.sources[draft.revises] if draft.revises else None
+        reading = load(draft.request, revised.reading if revised else None, draft.last_try)
+        if reading.error:
+            self.draft = replace(draft, request=reading.request, last_try=reading, is_tried=True)
+            return
+        if revised:
+            self.sources[draft.source] = replace(revised, reading=reading, view=dict(revised.view))
+        else:
+            if self.saved:
+                applied = Note("settings", lambda: _("The saved settings are applied."))
+                reading = replace(reading, request=replace(reading.request, notes=(applied, *reading.request.notes)))
+            self.sources[draft.source] = self._replacing(self.sources.get(draft.source), reading)
             self.saved = None
+        self.shown, self.draft = draft.source, None
 
-    def settle(self) -> bool:
-        """Read what is pending. True where it has become the data in use."""
-        assert self.pending is not None
-        intake = self.pending = self.pending.read()
-        if intake.dataset and (intake.is_confirmed or (intake.is_new and intake.dataset.is_evident)):
-            self.confirm()
-            if intake.must_fit:
-                self.saved = None
-                self.messages.append(("success", _("The saved settings are applied.")))
-            return True
-        if intake.error and intake.files is self.desk.intake.files and intake.must_fit:
-            self.pending = None
-            self.messages += [
-                ("error", str(intake.error)),
-                ("info", _("The settings will be tried on the next file that you upload.")),
-            ]
-        return False
+    def _replacing(self, old: Source | None, reading: Reading) -> Source:
+        if old is None:
+            return Source(reading)
+        before = old.reading.request.choices
+        is_offered = reading.request.choices.settings == Settings() and self.saved is None
+        has_choices = (before.columns, before.settings) != (Columns(), Settings())
+        return Source(reading, customers=old.customers, left_behind=before if is_offered and has_choices else None)
 
-    def clear(self) -> None:
-        self.source, self.desks, self.pending, self.saved = FIRST_DEMO, {}, None, None
-        self.lesson, self.has_freed_memory = {}, True
-
-
-def workspace() -> Workspace:
-    if "workspace" not in st.session_state:
-        speaks_japanese = (st.context.locale or "").lower().startswith("ja")
-        st.session_state.workspace = Workspace("ja" if speaks_japanese else "en")
-        if context := get_script_run_ctx():
-            by_session[context.session_id] = st.session_state.workspace
-    current: Workspace = st.session_state.workspace
-    return current
+    def dismiss_notes(self) -> None:
+        source = self.source
+        source.reading = replace(source.reading, request=replace(source.reading.request, notes=()))
+        source.left_behind = None

@@ -36,6 +36,7 @@ def score_for_list(table: Table, choice: Columns) -> Score:
         output = find_list_score(columns, classes)
     others = [column for column in columns if column.index not in [each.index for each in output.columns]]
     refuse_stacked_list(others, choice)
+    table.require_values(output.last.index)
     cells = output.read(table.usable)
     if isinstance(cells, Vectors) and cells.names:
         classes = _classes(list(map(words.tidy, cells.names)), choice)

@@ -1,0 +1,1 @@
+"""From files and the user's choices to a review. The app and the command both come this way."""

@@ -1,0 +1,23 @@
+"""A file of new customers, read in the light of the review whose model scored them."""
+
+from dataclasses import fields, replace
+
+from rocauc_core.ingest.prospects import Prospects, read_prospects
+from rocauc_core.ingest.table import Table
+from rocauc_core.ingest.words import fold
+from rocauc_core.loading.names import spelling
+from rocauc_core.settings import Columns
+
+
+def read_customers(table: Table, chosen: Columns, reviewed: Columns, model: str | None) -> Prospects:
+    """What is `chosen` for this file comes first. A column that the review knows means what it meant there."""
+    own = {field.name: value for field in fields(chosen) if (value := getattr(chosen, field.name)) != field.default}
+    column = next(iter(chosen.scores), None) or (model and spelling(table, model))
+    hints = Columns(scores=(column,) if column else (), positive=reviewed.positive, negative=reviewed.negative)
+    if column and (known := next((name for name in reviewed.scores if fold(name) == fold(column)), None)):
+        hints = replace(
+            hints,
+            score_class="" if known in reviewed.as_is else reviewed.score_class,
+            confidence_in=reviewed.confidence_in if len(reviewed.scores) == 1 else None,
+        )
+    return read_prospects(table, replace(hints, **own))

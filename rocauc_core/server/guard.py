@@ -1,0 +1,81 @@
+"""What stands in front of every request."""
+
+import secrets
+
+from starlette.datastructures import MutableHeaders
+from starlette.middleware import Middleware
+from starlette.requests import Request
+from starlette.responses import PlainTextResponse, Response
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from rocauc_core.errors import InputError
+from rocauc_core.ingest import memory
+from rocauc_core.server import internals, visits
+from rocauc_core.server.identity import BROWSER_COOKIE
+from rocauc_core.server.routes import base_path
+
+# Whatever a page might be tricked into showing, the browser asks no other host for it.
+POLICY = (
+    "default-src 'self' blob: data:; script-src 'self' 'unsafe-inline' 'wasm-unsafe-eval' blob:; "
+    "style-src 'self' 'unsafe-inline'; object-src 'none'; base-uri 'self'"
+)
+
+
+class Headers:
+    """Adds the security policy, and gives a new browser its cookie."""
+
+    def __init__(self, app: ASGIApp) -> None:
+        self.app = app
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        async def send_with_headers(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                request, headers = Request(scope), MutableHeaders(scope=message)
+                headers.update({"Content-Security-Policy": POLICY, "Referrer-Policy": "same-origin"})
+                if BROWSER_COOKIE not in request.cookies and "text/html" in request.headers.get("accept", ""):
+                    headers.append("Set-Cookie", _new_cookie(request))
+                    headers["Cache-Control"] = "no-store"  # a proxy must not hand this cookie to the next browser
+            await send(message)
+
+        await self.app(scope, receive, send_with_headers)
+
+
+def _new_cookie(request: Request) -> str:
+    is_secure = request.headers.get("x-forwarded-proto", request.url.scheme) == "https"
+    cookie = f"{BROWSER_COOKIE}={secrets.token_urlsafe(32)}; Path={base_path() or '/'}; HttpOnly; SameSite=Lax"
+    return cookie + "; Secure" * is_secure
+
+
+class Uploads:
+    """Takes a file only from the visitor of a tab that was let in, and only if it can be held."""
+
+    def __init__(self, app: ASGIApp) -> None:
+        self.app = app
+        self.arriving = 0
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope.get("method") != "PUT" or internals.UPLOAD_PATH not in scope["path"]:
+            return await self.app(scope, receive, send)
+        request = Request(scope, receive)
+        visit = visits.by_session.get(scope["path"].partition(internals.UPLOAD_PATH)[2].partition("/")[0])
+        if visit is None or not visit.visitor.sent(request.cookies):
+            return await PlainTextResponse("Forbidden", 403)(scope, receive, send)
+        if not (length := request.headers.get("content-length", "")).isdecimal():
+            return await PlainTextResponse("Length required", 411)(scope, receive, send)
+        size = 2 * int(length)  # once as a temporary file, once in memory
+        try:
+            memory.require(size, promised=self.arriving)
+        except InputError:
+            # For an error status the browser would show only its number. So the file is let go, and the page says why.
+            visit.refused_upload = True
+            async for _chunk in request.stream():
+                pass
+            return await Response(status_code=204)(scope, receive, send)
+        self.arriving += size
+        try:
+            return await self.app(scope, receive, send)
+        finally:
+            self.arriving -= size
+
+
+MIDDLEWARE = [Middleware(Headers), Middleware(Uploads)]

@@ -1,0 +1,1 @@
+"""What users keep: settings files, and output written whole."""
