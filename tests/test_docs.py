@@ -8,7 +8,7 @@ import polars as pl
 import pytest
 
 from rocauc_core import count_scores
-from rocauc_core.exports.settings_file import read_settings
+from rocauc_core.store.settings_file import read_settings
 from tests.test_cluster import rare_events
 
 DOCS = Path(__file__).parent.parent / "docs"

@@ -38,7 +38,7 @@ def test_the_larger_demos():
         569,
         212,
     )
-    assert load(sample_file().data).is_evident
+    assert not load(sample_file().data).inferences
 
 
 def test_the_threshold_starts_at_half_only_where_that_splits_probabilities():

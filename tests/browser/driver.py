@@ -136,7 +136,7 @@ class Visitor:
             self.page.locator("summary, label, button", has_text=text).first.click()
 
     def type(self, label: str, value: float | str) -> None:
-        box = self.page.get_by_role("spinbutton", name=label)
+        box = self.page.get_by_role("textbox", name=label)
         box.fill(str(value))
         with self.rerun():
             box.press("Enter")

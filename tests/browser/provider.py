@@ -34,7 +34,7 @@ class Provider(BaseHTTPRequestHandler):
             "sub": "analyst",
             "aud": "rocauc",
             "iat": now,
-            "exp": now + 600,
+            "exp": now + server.seconds,
             "nonce": server.nonce,
         }
         token = jwt.encode({"alg": "RS256", "kid": "test"}, claims, server.key)
@@ -48,9 +48,10 @@ class Provider(BaseHTTPRequestHandler):
 
 
 @contextmanager
-def providing():
+def providing(seconds):
     with ThreadingHTTPServer(("127.0.0.1", 0), Provider) as server:
         server.issuer = f"http://127.0.0.1:{server.server_port}"
+        server.seconds = seconds  # for which a sign-in holds
         server.key = RSAKey.generate_key(2048, {"kid": "test"})
         threading.Thread(target=server.serve_forever, daemon=True).start()
         try:

@@ -1,11 +1,11 @@
 import os
+import re
 import shutil
 import subprocess
 import sys
 import time
-import urllib.error
-import urllib.request
 import zipfile
+from contextlib import contextmanager
 from pathlib import Path
 
 import psutil
@@ -68,11 +68,12 @@ def test_behind_nginx_under_a_sub_path(visit, write, tmp_path):
         app.page.goto("about:blank")
 
 
-def test_with_sign_in_no_page_works_without_it(visit, tmp_path):
+@contextmanager
+def with_sign_in(folder, seconds=600):
     port = free_port()
-    (tmp_path / ".streamlit").mkdir()
-    with providing() as issuer:
-        (tmp_path / ".streamlit/secrets.toml").write_text(
+    (folder / ".streamlit").mkdir()
+    with providing(seconds) as issuer:
+        (folder / ".streamlit/secrets.toml").write_text(
             f"""[auth]
             redirect_uri = "http://127.0.0.1:{port}/oauth2callback"
             cookie_secret = "{os.urandom(32).hex()}"
@@ -81,22 +82,56 @@ def test_with_sign_in_no_page_works_without_it(visit, tmp_path):
             server_metadata_url = "{issuer}/.well-known/openid-configuration"
             """
         )
-        with serving(port, cwd=tmp_path) as (url, _process):
-            app = visit(url)
-            for page in ("", *PAGES[1:]):
-                app.page.goto(f"{url}/{page}")
-                expect(app.main).to_have_text("Sign in to use rocauc.Sign in")
-                expect(app.page.locator("input[type=file]")).to_have_count(0)
-            app.page.get_by_role("button", name="Sign in").click()
-            app.page.get_by_role("link", name="Continue").click()
-            expect(app.main).to_contain_text("AUC 0.875")
-            expect(app.sidebar).to_contain_text("Sign out")
-            stranger = visit(f"{url}/data")
-            expect(stranger.main).to_have_text("Sign in to use rocauc.Sign in")
-            for each in (app, stranger):
-                each.page.goto("about:blank")
-                forget_probes(each)
-            app.requests[:] = [request for request in app.requests if not request.startswith(issuer)]
+        with serving(port, cwd=folder) as (url, _process):
+            yield url, issuer
+
+
+def sign_in(app, issuer):
+    app.page.get_by_role("button", name="Sign in").click()
+    app.page.get_by_role("link", name="Continue").click()
+    expect(app.main).to_contain_text("AUC 0.875")
+    app.requests[:] = [request for request in app.requests if not request.startswith(issuer)]
+
+
+def test_with_sign_in_no_page_upload_or_download_works_without_it(visit, write, tmp_path):
+    with with_sign_in(tmp_path) as (url, issuer):
+        app = visit(url)
+        for page in ("", *PAGES[1:]):
+            app.page.goto(f"{url}/{page}")
+            expect(app.main).to_have_text("Sign in to use rocauc.Sign in")
+            expect(app.page.locator("input[type=file]")).to_have_count(0)
+        sign_in(app, issuer)
+        expect(app.sidebar).to_contain_text("Sign out")
+        with app.page.expect_request("**/upload_file/**") as sent:
+            app.upload(write("label,score\n1,0.9\n0,0.1\n"))
+        with app.page.expect_download() as pending:
+            app.page.get_by_role("button", name="Download a sample CSV").click()
+
+        def statuses():
+            token = {"X-Xsrftoken": sent.value.headers["x-xsrftoken"]}
+            file = {"file": {"name": "a.csv", "mimeType": "text/csv", "buffer": b"label,score"}}
+            upload = app.context.request.put(sent.value.url, headers=token, multipart=file)
+            return upload.status, app.context.request.get(pending.value.url).status
+
+        assert statuses() == (204, 200)
+        app.context.clear_cookies(name=re.compile("_streamlit_user"))
+        assert statuses() == (403, 404)
+        stranger = visit(f"{url}/data")
+        expect(stranger.main).to_have_text("Sign in to use rocauc.Sign in")
+        for each in (app, stranger):
+            each.page.goto("about:blank")
+            forget_probes(each)
+
+
+def test_an_expired_sign_in_opens_no_new_tab_and_costs_an_open_one_nothing(visit, write, tmp_path):
+    with with_sign_in(tmp_path, seconds=12) as (url, issuer):
+        sign_in(app := visit(url), issuer)
+        app.page.wait_for_timeout(12_000)
+        app.upload(write("label,score\n1,0.9\n0,0.1\n"))
+        expect(app.main).to_contain_text("AUC 1.000")
+        app.page.reload()
+        expect(app.main).to_have_text("Sign in to use rocauc.Sign in")
+        app.page.goto("about:blank")
 
 
 def test_a_broken_sign_in_file_keeps_the_app_shut(visit, tmp_path):
@@ -148,9 +183,16 @@ def test_when_memory_is_short_a_large_upload_is_refused_and_the_rest_works(visit
         app.go("roc")
         app.type("Exact threshold", 0.75)
         assert app.matrix() == (1, 1, 3, 1)
-        request = urllib.request.Request(
-            f"{url}/_stcore/upload_file/a/b", b"", {"Content-Length": str(10**8)}, method="PUT"
-        )
-        with pytest.raises(urllib.error.HTTPError, match="503"):
-            urllib.request.urlopen(request)
+        app.page.goto("about:blank")
+
+
+def test_an_upload_that_no_longer_fits_when_it_arrives_gets_a_sentence(visit, write):
+    """The uploader allows 4 MB, however short memory is."""
+    with serving(ROCAUC_MAX_MEMORY_MB="1") as (url, _process):
+        app = visit(url, viewport={"width": 390, "height": 844})
+        app.page.get_by_test_id("stExpandSidebarButton").click()
+        app.upload(write("label,score\n" + "1,0.5\n0,0.2\n" * 300_000))
+        expect(app.sidebar.get_by_text("not enough free memory")).to_be_in_viewport()
+        app.upload(write("label,score\n1,0.9\n0,0.1\n"))
+        expect(app.main).to_contain_text("AUC 1.000")
         app.page.goto("about:blank")

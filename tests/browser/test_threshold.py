@@ -35,7 +35,7 @@ def test_upload_drag_and_come_back(visit, write):
     app.go("gain")
     app.go("roc")
     assert app.matrix() == during
-    expect(app.page.get_by_role("spinbutton", name="Exact threshold")).to_have_value(str(threshold))
+    expect(app.page.get_by_role("textbox", name="Exact threshold")).to_have_value(str(threshold))
 
 
 def test_typing_clicking_keys_and_suggestions_set_the_threshold(visit):
@@ -49,7 +49,7 @@ def test_typing_clicking_keys_and_suggestions_set_the_threshold(visit):
     expect(app.page.locator(".hovertext")).to_have_text("Threshold 0.4TPR 100.00%FPR 50.00%")
     with app.rerun():
         app.page.mouse.click(point["x"] + 3, point["y"] + 3)
-    exact = app.page.get_by_role("spinbutton", name="Exact threshold")
+    exact = app.page.get_by_role("textbox", name="Exact threshold")
     expect(exact).to_have_value("0.4")
 
     app.page.get_by_role("slider").focus()
@@ -112,7 +112,7 @@ def test_the_learn_page_follows_its_table(visit):
     expect(app.main.locator(".rocauc-grid").nth(1).locator("td").last).to_have_text("0.875")
     grid = app.page.get_by_test_id("stDataFrame").bounding_box()
     app.page.mouse.dblclick(grid["x"] + grid["width"] - 40, grid["y"] + 52, delay=80)
-    editor = app.page.locator("#portal input")
+    editor = app.page.locator("#portal textarea")
     editor.fill("0.95")
     with app.rerun():
         editor.press("Enter")

@@ -1,5 +1,6 @@
 import csv
 import io
+import re
 
 import numpy as np
 import openpyxl
@@ -9,6 +10,7 @@ from sklearn.metrics import roc_auc_score
 
 from tests.browser.driver import PAGES
 from tests.ingest.test_dialects import dialect_file, workbook
+from tests.layouts import ANSWERS, LAYOUTS
 from tests.samples import HOSTILE, MODEL_1, csv_of, scored
 
 
@@ -73,7 +75,9 @@ def test_pasting_and_joining(visit, write):
     app = visit()
     app.go("data")
     app.page.get_by_text("Paste cells from a spreadsheet").click()
-    app.page.get_by_role("textbox").fill("id\tlabel\tscore\na\t1\t0,9\nb\t0\t0,5\nc\t1\t0,4\nd\t0\t0,1\n")
+    app.page.get_by_role("textbox", name="Copy the cells").fill(
+        "id\tlabel\tscore\na\t1\t0,9\nb\t0\t0,5\nc\t1\t0,4\nd\t0\t0,1\n"
+    )
     app.click("Use these cells")
     expect(app.main).to_contain_text("AUC 0.750")
     app.go("data")
@@ -121,7 +125,7 @@ def test_a_download_includes_a_value_typed_just_before(visit, tmp_path):
     app.go("gain")
     app.toggle("Make the mailing list")
     for size in (5, 2, 2, 4):
-        app.page.get_by_role("spinbutton", name="N, the number to list").fill(str(size))
+        app.page.get_by_role("textbox", name="N, the number to list").fill(str(size))
         assert app.download("Download the list (CSV)", tmp_path).read_bytes().count(b"\n") == size + 1
     for label, value in {"Cost per item": 10, "Value per response": 100, "Budget": 30}.items():
         app.type(label, value)
@@ -147,7 +151,8 @@ def test_settings_repeat_the_review_and_say_what_is_missing(visit, write, tmp_pa
     together, one_by_one = visit(), visit()
     together.upload(later, settings)
     one_by_one.upload(settings)
-    expect(one_by_one.main).to_contain_text("Missing columns: “score”")
+    expect(one_by_one.main).to_contain_text("The settings are ready")
+    expect(one_by_one.page.get_by_test_id("stAlertContentError")).to_have_count(0)
     one_by_one.upload(later)
     for each in (together, one_by_one):
         expect(each.field("value")).to_have_text("0.25")
@@ -184,3 +189,31 @@ def test_users_text_stays_text_in_the_app_and_the_report(visit, write, tmp_path)
     check(visit(app.download("Interactive report", tmp_path).as_uri()), name, value, "*b*")
     app.upload(write(f"label,score\n1,0.5\n0,0.1\n0,{HOSTILE} :smile: www.a.test -> a@b.c\n"))
     check(app, f"{HOSTILE} :smile: www.a.test -> a@b.c")
+
+
+def test_every_layout_gives_its_true_auc_at_once_or_after_one_answer(visit, write):
+    app = visit()
+    for kind, layout in LAYOUTS.items():
+        files, area = layout()
+        app.upload(*(write(file.data, f"{kind} {file.name}") for file in files))
+        if kind in ANSWERS:
+            expect(app.main).to_contain_text("One question about")
+            expect(app.main.locator(".rocauc-cells code").first).to_be_visible()
+            with app.rerun():
+                app.main.get_by_role("button", name=re.compile(rf"\b{ANSWERS[kind]}\b")).first.click()
+        expect(app.sidebar).to_contain_text(kind)
+        expect(app.main).to_contain_text(f"AUC {area:.3f}:")
+
+
+def test_an_inference_is_said_beside_the_result_and_can_be_overridden(visit, write):
+    (file,), area = LAYOUTS["confidence"]()
+    app, rows = visit(), pl.read_csv(file.data)
+    app.upload(write(file.data))
+    expect(app.main).to_contain_text("is the confidence in “prediction_label”; converted to the probability of “yes”")
+    with app.rerun():
+        app.main.get_by_role("link", name="Change").click()
+    app.choose("The score is the confidence in", "None")
+    app.click("Show the result")
+    raw = roc_auc_score(rows["churn"] == "yes", rows["prediction_score"])
+    assert abs(raw - area) > 0.1
+    expect(app.main).to_contain_text(f"AUC {raw:.3f}:")

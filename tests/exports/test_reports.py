@@ -84,7 +84,8 @@ def test_a_difference_of_long_names_keeps_its_sign(letter, kept):
 
 
 def test_json_and_text_need_no_heavy_library(write):
-    code = "import sys; from tests.samples import run; print([run('report', sys.argv[1], '--format', kind).exit_code "
+    code = "import sys; from click.testing import CliRunner; from rocauc_core.cli import main; "
+    code += "print([CliRunner().invoke(main, ['report', sys.argv[1], '--format', kind]).exit_code "
     code += "for kind in ('json', 'text')], {'sklearn', 'scipy'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code, write(MODEL_1)], text=True).strip() == "[0, 0] set()"
 

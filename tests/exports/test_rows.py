@@ -35,6 +35,8 @@ def test_csv_keeps_cells_and_disarms_formulas(write):
         ["3", "00123", "0600001", "髙橋①", "-12.50", "'=1+1", "0.5"],
     ]
     assert "no score and cannot be listed: 1" in notes
+    assert "cannot run them as formulas: 3." in notes
+    assert "formulas" not in listed(write(MODEL_1), "--top", 3)[1]
 
 
 def test_xlsx_keeps_ids_as_text_and_numbers_as_numbers(write, tmp_path):
@@ -57,9 +59,9 @@ def test_a_list_too_long_for_a_sheet_continues_on_the_next():
 
 def test_a_tie_is_broken_without_the_label_or_the_row_order(write):
     ids = [f"C{number}" for number in range(1000)]
-    first, notes = listed(write(csv_of(id=ids, label=[1] * 500 + [0] * 500, score=[0.5] * 1000)), "--top", 200)
+    first, notes = listed(write(csv_of(id=ids, label=[1] * 500 + [0] * 500, score=[0.3] * 1000)), "--top", 200)
     random.Random(0).shuffle(ids)
-    second, _notes = listed(write(csv_of(id=ids, label=[0, 1] * 500, score=[0.5] * 1000)), "--top", 200)
+    second, _notes = listed(write(csv_of(id=ids, label=[0, 1] * 500, score=[0.3] * 1000)), "--top", 200)
     assert [row[1] for row in first] == [row[1] for row in second]
     assert len(first) == 201
     assert 75 < sum(row[2] == "1" for row in first) < 125

@@ -1,0 +1,80 @@
+import tempfile
+import threading
+
+import numpy as np
+import pytest
+
+from rocauc_core import InputError
+from rocauc_core.exports.rows import as_xlsx, ranked_rows
+from rocauc_core.server import downloads, internals, visits
+from rocauc_core.server.downloads import Downloads
+from rocauc_core.server.identity import BROWSER_COOKIE, Visitor
+from tests.samples import csv_of, load
+
+
+@pytest.mark.parametrize("share", [0.1, 0.85], ids=["while writing rows", "while packing"])
+def test_a_cancelled_workbook_stops_and_leaves_no_file(share, tmp_path, monkeypatch):
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
+    table = load(csv_of(label=[0, 1] * 5000, score=np.random.default_rng(0).random(10_000))).table
+    reached, go_on, own = threading.Event(), threading.Event(), Downloads()
+
+    def build(progress):
+        def pausing(done):
+            if done >= share and not go_on.is_set():
+                reached.set()
+                go_on.wait(60)
+            progress(done)
+
+        return as_xlsx(ranked_rows(table, np.arange(9999)), pausing)
+
+    download = own.start("list.xlsx", build)
+    assert reached.wait(60) and own.is_building("list.xlsx") and list(tmp_path.glob("*/*"))
+    own.clear()
+    go_on.set()
+    download.wait(60)
+    assert (download.is_building, download.content, download.failure) == (False, None, None)
+    assert list(tmp_path.iterdir()) == []
+
+
+@pytest.mark.parametrize(("error", "told"), [(InputError("Too long."), "Too long."), (KeyError("secret"), "log")])
+def test_a_failure_is_told_without_its_insides(error, told):
+    def build(_progress):
+        raise error
+
+    (download := Downloads().start("list.csv", build)).wait(60)
+    assert told in download.failure and "secret" not in download.failure
+
+
+def test_a_finished_file_is_kept_only_for_a_while(monkeypatch):
+    own = Downloads()
+    own.start("list.csv", lambda _progress: b"rows").wait(60)
+    assert (own.drop_expired(), len(own.all)) == (False, 1)
+    monkeypatch.setattr(downloads, "KEEP_SECONDS", -1)
+    assert (own.drop_expired(), own.all) == (True, [])
+
+
+def test_a_visitor_is_a_browser_together_with_its_sign_in():
+    own = {BROWSER_COOKIE: "one"}
+    assert Visitor.sending(own).sent(own)
+    assert not Visitor.sending(own).sent({BROWSER_COOKIE: "two"})
+    assert not Visitor.sending({}).sent({})
+    assert not Visitor("one", ("provider", "analyst")).sent(own)
+
+
+def test_a_fault_in_one_clean_up_is_logged_and_the_sweep_goes_on(monkeypatch, caplog):
+    cleared = []
+    gone = {name: visits.Visit(Visitor(name, None), lambda name=name: cleared.append(name)) for name in "abc"}
+    for visit in gone.values():
+        visit.last_connected -= 1000
+
+    def is_connected(session):
+        if session == "a":
+            raise AttributeError("renamed")
+        return False
+
+    monkeypatch.setattr(visits, "by_session", gone)
+    monkeypatch.setattr(internals, "is_connected", is_connected)
+    monkeypatch.setattr(internals, "close", lambda session: 1 / 0)
+    assert visits.sweep()
+    assert cleared == ["b", "c"]
+    assert "renamed" in caplog.text
