@@ -1,13 +1,16 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint bench requirements
+.PHONY: run test quick lint bench requirements
 
 run: .venv/app-installed
 	$(BIN)/rocauc serve $(ARGS)
 
 test: .venv/test-installed
-	$(BIN)/pytest $(ARGS)
+	$(BIN)/pytest --numprocesses 3 --dist worksteal $(ARGS)
+
+quick: .venv/test-installed
+	$(BIN)/pytest --numprocesses 2 --quiet -m "not slow" --ignore tests/browser $(ARGS)
 
 lint: .venv/test-installed .venv/lint-installed .venv/bench-installed
 	$(BIN)/ruff check .

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import streamlit as st
 
+from rocauc_core.analyses import analyses
 from rocauc_core.i18n import _
 from rocauc_core.server.guard import MIDDLEWARE
 from rocauc_core.server.lifespan import lifespan
@@ -14,15 +15,8 @@ PAGES = Path(__file__).parent / "pages"
 
 
 def pages() -> dict[str, st.Page]:
-    titles = {
-        "roc": _("ROC and threshold"),
-        "gain": _("Gain and mailing"),
-        "compare": _("Compare"),
-        "calibration": _("Calibration"),
-        "data": _("Data"),
-        "report": _("Report"),
-        "learn": _("Learn"),
-    }
+    titles = {name: each.section for name, each in analyses().items() if each.has_page}
+    titles |= {"data": _("Data"), "report": _("Report"), "learn": _("Learn")}
     return {name: st.Page(PAGES / f"{name}.py", title=title, default=name == "roc") for name, title in titles.items()}
 
 

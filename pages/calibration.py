@@ -2,20 +2,28 @@
 
 import streamlit as st
 
-from rocauc_core.charts.evidence import decision_chart, reliability_chart
+from rocauc_core.analyses import calibration
+from rocauc_core.analyses.basics import correction
 from rocauc_core.errors import quoted
+from rocauc_core.formatting import exact
 from rocauc_core.i18n import _
-from rocauc_core.present import findings, grids
-from rocauc_core.present.figures import exact
-from rocauc_core.present.terms import terms
-from rocauc_core.ui import component, controls, show
+from rocauc_core.measures import measure
+from rocauc_core.ui import controls, show
 from rocauc_core.ui.session import workspace
 
 model = workspace().model
-with st.container(), st.spinner(_("Fitting the calibration…")):
-    fit = model.calibration
 
-if fit is None:
+if model.sample.is_probability:
+    show.alert("info", correction(model.review))
+    with st.container(), st.spinner(_("Fitting the calibration…")):
+        show.blocks(calibration.overview(model))
+    with controls.section(_("The groups as a table"), "groups"):
+        show.table(calibration.groups(model))
+    st.subheader(_("Is it worth acting on?"), anchor=False)
+    show.note(_("The model helps wherever its line is above both “treat all” and “treat none”."))
+    show.blocks(calibration.decision_blocks(model))
+    show.note(f"{measure('net_benefit')}: {measure('net_benefit').meaning}")
+else:
     low, high = map(exact, model.sample.score_range)
     show.lead(
         _("Calibration needs probabilities: scores from 0 to 1, where higher means positive."),
@@ -28,17 +36,3 @@ if fit is None:
             high=high,
         ),
     )
-else:
-    show.lead(
-        findings.calibration_headline(model, fit),
-        _("Points on the diagonal mean that a probability of 30% comes true 30% of the time."),
-    )
-    show.alert("info", findings.correction(model.review))
-    component.chart(reliability_chart(model, fit), "reliability")
-    show.grid(grids.calibration_measures(model, fit))
-    with controls.section(_("The groups as a table"), "groups"):
-        show.grid(grids.reliability(fit))
-    st.subheader(_("Is it worth acting on?"), anchor=False)
-    show.note(_("The model helps wherever its line is above both “treat all” and “treat none”."))
-    component.chart(decision_chart(model), "decision")
-    show.note(f"{terms()['net_benefit'].name}: {terms()['net_benefit'].meaning}")

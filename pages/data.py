@@ -3,18 +3,19 @@
 import numpy as np
 import streamlit as st
 
+from rocauc_core.analyses import account
 from rocauc_core.errors import Answer, Question, quoted
-from rocauc_core.exports.rows import as_csv, excluded_rows, formula_note, rows_with_lines
+from rocauc_core.formatting import count
 from rocauc_core.i18n import _
 from rocauc_core.ingest.readers.files import File
-from rocauc_core.present import grids
-from rocauc_core.present.figures import count
+from rocauc_core.mailing.rows import as_csv, excluded_rows, rows_with_lines
 from rocauc_core.review import Review
 from rocauc_core.settings import Layout
 from rocauc_core.ui import controls, downloads, files_form, notices, show
 from rocauc_core.ui.columns_form import columns_form
 from rocauc_core.ui.navigation import go_to
 from rocauc_core.ui.question import ask
+from rocauc_core.ui.row_notes import formulas_left_out
 from rocauc_core.ui.session import session, workspace
 
 space = workspace()
@@ -56,16 +57,15 @@ def decision() -> None:
             controls.button(_("Discard"), space.discard)
 
 
-def account(review: Review) -> None:
-    show.grid(grids.account(review))
+def rows_left_out(review: Review) -> None:
     if not (lacking := {each.name: each for each in review.models if each.model.excluded}):
         return
     model = lacking[controls.view_choice(_("Rows left out for"), "left_out_for", {name: name for name in lacking})]
     table = review.dataset.table
     show.preview(excluded_rows(table, model.model, most=20), of=model.model.excluded_count, most=200)
     label = _("Download the rows left out")
-    downloads.button(label, "excluded_rows.csv", lambda _progress: as_csv(excluded_rows(table, model.model)))
-    show.note(model.remember("left out", lambda: formula_note(excluded_rows(table, model.model)), space.language))
+    downloads.button(label, "excluded_rows.csv", lambda: as_csv(excluded_rows(table, model.model)))
+    show.note(formulas_left_out(model))
 
 
 def paste() -> None:
@@ -93,7 +93,8 @@ with st.container():
 with st.container():
     if review:
         st.subheader(_("Account of rows"), anchor=False)
-        account(review)
+        show.blocks(account.blocks(review))
+        rows_left_out(review)
 
 with st.expander(_("Add another file to these")):
     show.note(_("Another model's scores, or the labels for these scores. It is added to {files}.", files=name))

@@ -2,11 +2,10 @@
 
 import streamlit as st
 
-from rocauc_core.charts.gain import lift_chart, profit_chart
-from rocauc_core.charts.live import mailing_view
+from rocauc_core.analyses import campaign, gain
+from rocauc_core.analyses.basics import correction
 from rocauc_core.i18n import _
-from rocauc_core.present import findings, grids, mailing
-from rocauc_core.ui import component, controls, show
+from rocauc_core.ui import controls, show
 from rocauc_core.ui.mailing_list import mailing_list
 from rocauc_core.ui.session import workspace
 
@@ -19,21 +18,21 @@ def set_mailed(mailed: float | None) -> None:
 
 
 def move_to_best() -> None:
-    if plan := space.model.plan:
+    if plan := campaign.plan(space.model):
         set_mailed(plan.mailed)
 
 
-def gain() -> None:
-    show.alert("info", findings.correction(review))
+def explorer() -> None:
+    show.alert("info", correction(review))
     with st.container(key="explorer"):
-        controls.number(_("Exact number"), "mailed", model.gain.mailed, set_mailed, whole=True)
-        component.view(mailing_view(model, in_percent=space.source.view.get("in_percent", False)), "gain", set_mailed)
+        controls.number(_("Exact number"), "mailed", gain.mailed(model).mailed, set_mailed, whole=True)
+        show.draw(gain.slider(model, in_percent=space.source.view.get("in_percent", False)), set_mailed)
     with st.container(horizontal=True, vertical_alignment="center"):
         controls.switch(_("Show in percent"), "in_percent")
-        show.note(mailing.not_uplift())
+        show.note(gain.not_uplift())
 
 
-def campaign() -> None:
+def earnings() -> None:
     settings = review.settings
     with st.container(horizontal=True):
         controls.amount(_("Cost per item"), "cost_per_item", help=_("The cost of mailing one person."))
@@ -68,22 +67,19 @@ def campaign() -> None:
             settings.value_column or "",
             lambda name: space.change(value_column=name or None),
         )
-    if (economics := model.economics) is None or (plan := model.plan) is None:
+    if campaign.plan(model):
+        show.blocks(campaign.blocks(model))
+        controls.button(_("Move the slider to the best number"), move_to_best)
+    else:
         show.note(_("Enter a cost per item and a value per response to see the most profitable number to mail."))
-        return
-    show.lead(mailing.plan_sentence(plan), mailing.profit_sentence(model, economics))
-    show.grid(grids.campaign(plan))
-    component.chart(profit_chart(model, economics, plan), "profit")
-    controls.button(_("Move the slider to the best number"), move_to_best)
 
 
-gain()
+explorer()
 if (part := controls.section(_("Lift curve and deciles"), "lift")).open:
     with part:
-        component.chart(lift_chart(model), "lift")
-        show.grid(grids.decile_grid(model), titled=True)
+        show.blocks(gain.decile_blocks(model), titled=True)
 st.subheader(_("What will it earn?"), anchor=False)
-campaign()
+earnings()
 st.subheader(_("Who gets it?"), anchor=False)
 if (part := controls.section(_("Make the mailing list"), "list")).open:
     with part:

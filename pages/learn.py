@@ -4,15 +4,14 @@ import math
 
 import streamlit as st
 
-from rocauc_core.charts.lesson import pieces_chart, progress_chart, small_chart
+from rocauc_core.analyses import lesson
 from rocauc_core.demos import TEACHING
 from rocauc_core.errors import InputError
+from rocauc_core.formatting import exact
 from rocauc_core.i18n import _, language
 from rocauc_core.metrics.lesson import random_model, walk
 from rocauc_core.metrics.ranking import rank
-from rocauc_core.present import lesson
-from rocauc_core.present.figures import exact
-from rocauc_core.ui import component, controls, show
+from rocauc_core.ui import controls, show
 from rocauc_core.ui.session import workspace
 from rocauc_core.ui.typed import typed_number
 
@@ -73,18 +72,18 @@ def build_curve(labels: list[int], scores: list[float]) -> None:
     )
     left, right = st.columns(2, gap="large")
     with left:
-        show.grid(lesson.verdicts(labels, scores, steps.points.threshold[step]))
+        show.table(lesson.verdicts(labels, scores, thresholds[step]))
         st.text(lesson.point_sentence(steps, step))
     with right:
-        component.chart(progress_chart(steps, step), "progress")
+        show.draw(lesson.progress_chart(steps, step))
 
     st.subheader(_("3. Add up the area"), anchor=False)
     show.note(_("Each step to the right adds a piece: its width times its mean height. The pieces add up to the AUC."))
     left, right = st.columns(2, gap="large")
     with left:
-        show.grid(lesson.pieces(steps))
+        show.table(lesson.pieces(steps))
     with right:
-        component.chart(pieces_chart(steps), "pieces")
+        show.draw(lesson.pieces_chart(steps))
 
 
 def other_models() -> None:
@@ -102,7 +101,7 @@ def other_models() -> None:
     }
     for index, (column, (title, ranking)) in enumerate(zip(st.columns(3), models.items(), strict=True)):
         with column:
-            component.chart(small_chart(title, ranking, (index + 1) % 3), f"small{index}")
+            show.draw(lesson.small_chart(title, ranking, (index + 1) % 3))
 
     st.subheader(_("5. Chance evens out"), anchor=False)
     show.note(
@@ -119,7 +118,7 @@ def other_models() -> None:
         required=True,
     )
     with st.container(width=520):
-        component.chart(small_chart(_("Random scores"), random_model(size), 2, height=360), "random")
+        show.draw(lesson.small_chart(_("Random scores"), random_model(size), 2, height=360))
 
 
 show.lead(_("A ROC curve is what you get by trying every threshold and plotting two fractions for each."))

@@ -4,43 +4,39 @@ from functools import partial
 
 import streamlit as st
 
-from rocauc_core.charts.live import threshold_view
-from rocauc_core.charts.roc import cost_chart, precision_recall_chart
-from rocauc_core.exports.rows import as_csv, formula_note, rows_with_lines
+from rocauc_core.analyses import cutoffs, precision_recall, roc, summary, threshold
+from rocauc_core.analyses.basics import CELLS, correction
+from rocauc_core.formatting import count
 from rocauc_core.i18n import _
-from rocauc_core.metrics.bootstrap import Bands
+from rocauc_core.mailing.rows import as_csv, rows_with_lines
+from rocauc_core.measures import measure
 from rocauc_core.metrics.cutoffs import Constraint, Goal
 from rocauc_core.metrics.thresholds import usable
-from rocauc_core.present import findings, grids
-from rocauc_core.present.figures import Figure, count
-from rocauc_core.present.terms import rule_term, terms
-from rocauc_core.ui import component, controls, downloads, show
+from rocauc_core.ui import controls, downloads, show
+from rocauc_core.ui.row_notes import formulas_in_cell
 from rocauc_core.ui.session import workspace
 
 space = workspace()
-review, model, view = space.review, space.model, space.source.view
+review, model, rules = space.review, space.model, space.review.settings.rules
 
 
 def answer() -> None:
-    show.lead(findings.headline(model), findings.basis(model))
-    show.alert("info", findings.cautions(model))
-    show.alert("info", findings.correction(review))
-    if warning := findings.below_chance(model):
+    show.blocks([summary.headline(model)])
+    show.alert("info", summary.odd_scores(model))
+    show.alert("info", correction(review))
+    if warning := summary.below_chance(model):
         with st.container(horizontal=True, vertical_alignment="center"):
             show.note(warning)
             label = _("Treat higher scores as positive") if model.lower else _("Treat lower scores as positive")
             controls.button(label, space.reverse)
 
 
-def explorer() -> Bands | None:
-    with st.container(), show.progress(_("Resampling…")) as progress:
-        bands = model.bands(progress) if review.settings.bootstrap else None
+def explorer() -> None:
+    with st.container(), show.progress(_("Resampling…")):
+        slider = roc.slider(model, logarithmic=space.source.view.get("logarithmic", False))
     with st.container(key="explorer"):
         controls.number(_("Exact threshold"), "threshold", model.threshold, space.set_threshold)
-        component.view(
-            threshold_view(model, logarithmic=view.get("logarithmic", False), bands=bands), "roc", space.set_threshold
-        )
-    return bands
+        show.draw(slider, space.set_threshold)
 
 
 def set_constraint(goal: Constraint, limit: float | None) -> None:
@@ -50,24 +46,24 @@ def set_constraint(goal: Constraint, limit: float | None) -> None:
 
 def move_to(goal: Goal) -> None:
     """By the rule as it stands now, which may have been typed just before the click."""
-    if (rule := space.review.rules.get(goal)) and (cutoff := space.model.cutoff(rule)):
+    if (rule := space.review.settings.rules.get(goal)) and (cutoff := space.model.cutoff(rule)):
         space.set_threshold(usable(space.model.sample, cutoff))
 
 
 def suggested_cutoffs() -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         st.markdown(_("Move the threshold to:"), width="content")
-        for goal, rule in review.rules.items():
-            cutoff, term = model.cutoff(rule), rule_term(rule)
+        for goal, rule in rules.items():
+            cutoff, term = model.cutoff(rule), cutoffs.described(rule)
             controls.button(
                 term.name,
                 partial(move_to, goal),
-                icon=":material/check:" if model.is_in_force(rule) else None,
+                icon=":material/check:" if cutoff and cutoffs.is_in_force(model, cutoff) else None,
                 key=f"cutoff.{goal}",
                 help=term.meaning if cutoff else _("No threshold reaches this."),
                 disabled=cutoff is None,
             )
-    show.grid(grids.cutoffs(model))
+    show.table(cutoffs.table(model))
     with controls.section(_("Add costs or a requirement"), "costs"):
         with st.container(horizontal=True):
             controls.amount(_("Cost of a false alarm"), "cost_fp")
@@ -94,71 +90,46 @@ def suggested_cutoffs() -> None:
                 partial(set_constraint, "max_flagged"),
                 whole=True,
             )
-        if costs := review.rules.get("min_cost"):
-            component.chart(cost_chart(model, costs), "cost")
+        if "min_cost" in rules:
+            show.draw(cutoffs.cost_chart(model))
 
 
 def honest_cutoff() -> None:
     show.note(
         _("A cut-off looks better on the rows that chose it than it will on new ones. Resampling shows by how much.")
     )
-    rule = review.rules[
-        controls.view_choice(_("Rule"), "rule", {goal: rule_term(rule).name for goal, rule in review.rules.items()})
-    ]
-    with show.progress(_("Resampling…")) as progress:
-        cutoff = model.cutoff(rule)
-        check = cutoff and model.check_cutoff(rule, progress)
-    if not (cutoff and check):
-        show.alert("info", _("No threshold reaches this."))
-        return
-    low, high = (Figure(findings.shown_threshold(model, end), "exact") for end in check.threshold)
-    show.note(
-        _(
-            "In 95% of {replicates} resamples, this rule chose a threshold from {low} to {high}.",
-            replicates=count(check.replicates),
-            low=low if low.is_defined else _("Flag nobody"),
-            high=high if high.is_defined else _("Flag nobody"),
-        )
-    )
-    show.grid(grids.cutoff_check(cutoff, check))
-    show.note(findings.too_small(model.estimate))
+    goal = controls.view_choice(_("Rule"), "rule", {goal: cutoffs.described(rule).name for goal, rule in rules.items()})
+    with show.progress(_("Resampling…")):
+        show.blocks(cutoffs.holding_up(model, rules[goal]))
 
 
-def rare_events(bands: Bands | None) -> None:
+def rare_events() -> None:
     left, right = st.columns(2, gap="large")
     with left:
-        component.chart(precision_recall_chart(model), "precision_recall")
+        show.draw(precision_recall.chart(model))
     with right:
-        show.grid(grids.whole_curve(model, bands), titled=True)
-        controls.share(
-            _("Partial AUC up to a false positive rate of (%)"),
-            "max_fpr",
-            model.partial_auc.max_fpr,
-            lambda share: space.change(max_fpr=share),
-        )
+        show.table(precision_recall.table(model), titled=True)
+        label, limit = _("Partial AUC up to a false positive rate of (%)"), review.settings.partial_auc_limit
+        controls.share(label, "max_fpr", limit, lambda share: space.change(max_fpr=share))
         controls.switch(_("Logarithmic false positive axis on the ROC curve"), "logarithmic")
         controls.bootstrap_switch()
 
 
 def rows_behind_matrix() -> None:
-    names = {name: terms()[name].name for name in grids.CELLS}
+    names = {key: measure(key).name for key in CELLS}
     cell = controls.view_choice(_("Cell of the matrix"), "cell", names, widget=st.radio, horizontal=True)
-    numbers, table = (
-        model.rows_in_cell(positive=cell in ("tp", "fn"), flagged=cell in ("tp", "fp")),
-        review.dataset.table,
-    )
-    rows = rows_with_lines(table, numbers)
+    rows = rows_with_lines(review.dataset.table, threshold.rows_in_cell(model, cell))
     show.preview(rows)
-    label = _("Download these rows ({count})", count=count(len(numbers)))
-    downloads.button(label, f"{cell}.csv", lambda _progress: as_csv(rows))
-    show.note(model.remember("formulas", lambda: formula_note(rows), cell, model.threshold, space.language))
+    label = _("Download these rows ({count})", count=count(len(rows.numbers)))
+    downloads.button(label, f"{cell}.csv", partial(as_csv, rows))
+    show.note(formulas_in_cell(model, cell))
 
 
 answer()
-shown_bands = explorer()
+explorer()
 if (part := controls.section(_("Specificity, accuracy, NPV, MCC and intervals"), "measures")).open:
     with part:
-        show.grid(grids.at_threshold(model))
+        show.table(threshold.table_beside_matrix(model))
 st.subheader(_("Where to cut"), anchor=False)
 suggested_cutoffs()
 if (part := controls.section(_("Will the cut-off hold up?"), "honest")).open:
@@ -166,7 +137,7 @@ if (part := controls.section(_("Will the cut-off hold up?"), "honest")).open:
         honest_cutoff()
 if (part := controls.section(_("Precision–recall curve and rare events"), "rare")).open:
     with part:
-        rare_events(shown_bands)
+        rare_events()
 if (part := controls.section(_("The rows behind the matrix"), "rows")).open:
     with part:
         rows_behind_matrix()

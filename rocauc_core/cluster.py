@@ -23,6 +23,9 @@ def count_scores(frame: Any, *, label: str, score: str, exact_up_to: int = 100_0
     The result has the columns `label`, `score` and `count`; rows without a label or a score keep theirs empty.
     With more than `exact_up_to` pairs of label and score, scores are binned: `score` is then a bin's lowest
     score and `score_bin_top` its highest, and a review of the table states the bound on the AUC's error.
+
+    >>> count_scores(pl.LazyFrame({"y": [0, 0, 1], "p": [0.1, 0.1, 0.9]}), label="y", score="p")["count"].max().item()
+    2
     """
     import narwhals as nw
     import pandas as pd

@@ -6,32 +6,39 @@ from typing import Any, Literal
 
 from rocauc_core.i18n import _
 
+# fmt: off
 Choice = Literal[
-    "encoding",
-    "header",
-    "sheet",
-    "decimal",
-    "label",
-    "score",
-    "positive",
-    "classes",
-    "empty",
-    "id",
-    "count",
-    "weight",
-    "confidence_in",
-    "model_column",
-    "score_class",
+    "encoding", "header", "sheet", "decimal", "label", "score", "positive", "classes", "empty", "id", "count", "weight",
+    "confidence_in", "model_column", "score_class", "costs", "campaign",
 ]
+# fmt: on
+
+# The options that make a choice, where they are not simply named after it.
+_OPTIONS: dict[Choice, tuple[str, ...]] = {
+    "header": ("header_row", "separator"),
+    "classes": ("positive", "one_vs_rest", "negative", "leave_out"),
+    "empty": ("negative ''",),
+    "id": ("id", "combine"),
+    "costs": ("cost_fp", "cost_fn"),
+    "campaign": ("cost_per_item", "value_per_response", "value_column"),
+}
 
 
 class InputError(ValueError):
-    """Input that is refused. `choice` names the setting that would settle it, if there is one."""
+    """Input that is refused. `choice` names the setting that would settle it, if there is one.
+
+    >>> issubclass(InputError, ValueError)
+    True
+    """
 
     def __init__(self, message: str, choice: Choice | None = None) -> None:
         super().__init__(message)
         self.choice = choice
         self.sheets: tuple[str, ...] = ()  # of the workbook that it is about, so that another can be chosen
+
+    @property
+    def options(self) -> tuple[str, ...]:
+        return _OPTIONS.get(self.choice, (self.choice,)) if self.choice else ()
 
 
 @dataclass(frozen=True)

@@ -3,11 +3,12 @@
 import math
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from rocauc_core.errors import InputError
 from rocauc_core.i18n import _
-from rocauc_core.metrics.cutoffs import Constraint
+from rocauc_core.memo import settings_read
+from rocauc_core.metrics.cutoffs import Constraint, Goal, Rule
 
 DecimalMark = Literal[".", ","]
 Combine = Literal["id", "position", "separate"]
@@ -91,6 +92,27 @@ class Settings:
             _require(constraint, limit, 0, LARGEST_AMOUNT if constraint == "max_flagged" else 1)
         if self.prevalence is not None and not 1e-12 <= self.prevalence < 1:
             raise InputError(_("The prevalence, the true share of positives, must be above 0 and below 1 (100%)."))
+
+    if not TYPE_CHECKING:  # or any misspelt name would pass the type check
+
+        def __getattribute__(self, name):
+            """Tells `remembered` what a result depends on."""
+            if (names := settings_read.get()) is not None:
+                names.add(name)
+            return object.__getattribute__(self, name)
+
+    @property
+    def rules(self) -> dict[Goal, Rule]:
+        """The cut-off rules that these settings make possible."""
+        rules = [Rule("youden"), Rule("top_left"), Rule("f1")]
+        if self.cost_fp is not None and self.cost_fn is not None:
+            rules.append(Rule("min_cost", false_alarm=self.cost_fp, miss=self.cost_fn))
+        rules += [Rule(goal, limit) for goal, limit in self.constraints.items()]
+        return {rule.goal: rule for rule in rules}
+
+    @property
+    def partial_auc_limit(self) -> float:
+        return self.max_fpr or 0.1
 
     def with_threshold(self, model: str, threshold: float | None) -> "Settings":
         others = {name: value for name, value in self.thresholds.items() if name != model}

@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 
 from rocauc_core import compare_unpaired
+from rocauc_core.analyses.segments import found
 from tests.samples import review_of
 
 FOLDER = Path(os.environ["ROCAUC_REFERENCE"])
@@ -28,9 +29,8 @@ def model_of(name, score, **settings):
     ("name", "case"), [(name, case) for name, about in FILES.items() for case in about["unpaired"]]
 )
 def test_unpaired(name, case):
-    segments = {
-        segment.value: segment.estimate for segment in model_of(name, case["score"], segment=case["segment"]).segments
-    }
+    model = model_of(name, case["score"], segment=case["segment"])
+    segments = {segment.value: segment.estimate for segment in found(model)}
     test = compare_unpaired(segments[case["a"]], segments[case["b"]])
     assert (test.z, test.df, test.p) == pytest.approx((case["statistic"], case["df"], case["p"]), rel=1e-9)
 

@@ -60,7 +60,7 @@ def test_the_gate_still_writes_its_report(write, least, status):
         (["--prevalence", 5], "prevalence"),
         (["--threshold", "nan"], "finite"),
         (["--min-recall", 90], "between 0 and 1"),
-        (["--cost-fp", 1], "both"),
+        (["--cost-fp", 1], "--cost-fp, --cost-fn"),
         (["--top", 10**400], "Number mailed"),
         (["--fail-under", "nan"], "from 0 to 1"),
         (["--budget", 1], "--cost-per-item"),
@@ -129,7 +129,7 @@ def test_a_replaced_file_keeps_its_permissions_and_its_link(write, tmp_path):
 
 @pytest.mark.parametrize(("error", "status"), [(KeyError("x"), 3), (MemoryError(), 3), (KeyboardInterrupt(), 130)])
 def test_only_the_gate_exits_with_status_1(error, status, write, monkeypatch):
-    monkeypatch.setattr("rocauc_core.loading.load.load", Mock(side_effect=error))
+    monkeypatch.setattr("rocauc_core.loading.options.load", Mock(side_effect=error))
     assert run("report", write(MODEL_1), "--fail-under", 0.5).exit_code == status
 
 
@@ -153,7 +153,7 @@ def test_a_terminal_gets_no_control_codes_and_a_pipe_gets_the_cells(write):
 def test_streamlits_own_variables_set_the_server(arguments, port, monkeypatch):
     monkeypatch.setenv("STREAMLIT_SERVER_PORT", "9123")
     monkeypatch.setenv("STREAMLIT_SERVER_MAX_UPLOAD_SIZE", "7")
-    monkeypatch.setattr(os, "execv", start := Mock())
+    monkeypatch.setattr(os, "execve", start := Mock())
     run(*arguments)
     assert {f"--server.port={port}", "--server.maxUploadSize=7"} <= set(start.call_args.args[1])
 

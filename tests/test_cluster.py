@@ -9,7 +9,7 @@ import pytest
 from sklearn.metrics import roc_auc_score
 
 from rocauc_core import InputError, auc, count_scores, rank
-from rocauc_core.present.findings import basis
+from rocauc_core.analyses import summary
 from tests.samples import review_of
 
 
@@ -35,7 +35,7 @@ def spark(tmp_path_factory):
         session.stop()
 
 
-@pytest.fixture(params=["polars", "duckdb", "spark"])
+@pytest.fixture(params=["polars", "duckdb", pytest.param("spark", marks=pytest.mark.slow)])
 def in_engine(request, tmp_path):
     def frame(**columns):
         path = str(tmp_path / "rows.parquet")
@@ -73,8 +73,8 @@ def test_binned_scores_stay_within_the_stated_bound(in_engine, shape):
     table = count_scores(in_engine(y=labels, p=scores), label="y", score="p", exact_up_to=1000)
     model = review_of(table.to_csv(index=False)).active
     assert model.estimate.n == len(labels) > len(table)
-    assert abs(model.estimate.auc - roc_auc_score(labels, scores)) <= model.binning_error < 1e-4
-    assert "off by at most" in basis(model)
+    assert abs(model.estimate.auc - roc_auc_score(labels, scores)) <= summary.binning_error(model) < 1e-4
+    assert "off by at most" in summary.headline(model).detail
     for threshold in table["score"].iloc[[5, len(table) // 2, -5]]:
         assert table["count"][table["score"] >= threshold].sum() == (scores >= threshold).sum()
 

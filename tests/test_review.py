@@ -5,10 +5,14 @@ import pytest
 from sklearn.metrics import roc_auc_score
 
 from rocauc_core import InputError, Rule
-from rocauc_core.charts.live import threshold_view
+from rocauc_core.analyses import calibration, campaign, compare, cutoffs, gain, overlap, segments, summary, threshold
+from rocauc_core.analyses.basics import correction
 from rocauc_core.demos import demos, sample_file
-from rocauc_core.present import findings, grids, mailing
-from rocauc_core.present.figures import count, exact, percent
+from rocauc_core.formatting import count, exact, percent
+from rocauc_core.i18n import speaking
+from rocauc_core.render.html import table_html
+from rocauc_core.render.live import view
+from rocauc_core.report import render, sections
 from rocauc_core.review import Review
 from tests.samples import MODEL_1, csv_of, load, matrix, review_of, scored
 
@@ -20,18 +24,18 @@ def demo(key):
 
 def test_the_teaching_demos():
     assert [model.estimate.auc for model in demo("three_models").models] == pytest.approx([0.875, 1, 1 / 3])
-    assert all(pair.test.df is not None for pair in demo("three_models").pairs)
-    at = demo("model_1").active.at
+    assert all(pair.test.df is not None for pair in compare.pairs(demo("three_models")))
+    at = threshold.confusion_of(demo("model_1").active)
     assert (at.threshold, at.tp, at.fp, at.tn, at.fn) == (0.5, 2, 1, 3, 0)
-    at = demo("five_customers").active.at
+    at = threshold.confusion_of(demo("five_customers").active)
     assert (at.threshold, at.recall, at.fpr) == (0.75, 1 / 2, 1 / 3)
 
 
 def test_the_larger_demos():
     model = demo("direct_mail").changed(cost_per_item=80, value_per_response=1000, fixed_cost=50_000).active
     expected = "Mailing 15,000 brings 2,836 responses in score order and 1,841 at random: 995 more, 1.54 times as many."
-    assert mailing.gain_sentence(model.gain) == expected
-    assert "1,586,000 in score order against 591,000" in mailing.profit_sentence(model, model.economics)
+    assert gain.sentence(gain.mailed(model)) == expected
+    assert "1,586,000 in score order against 591,000" in next(campaign.blocks(model)).detail
     cancer = demo("breast_cancer")
     assert (cancer.predictions.positive, cancer.active.estimate.n, cancer.active.estimate.positives) == (
         "malignant",
@@ -65,20 +69,14 @@ def test_remembered_results_follow_every_setting(seed):
     ]
 
     def results(review):
-        model = review.active
-        tables = (
-            grids.cutoffs(model),
-            grids.whole_curve(model),
-            grids.comparisons(review),
-            grids.segment_grid(model, model.segments),
-        )
-        return repr(
-            (tables, threshold_view(model), model.plan, model.gain, model.losses, review.overlap(*review.models))
-        )
+        drawings = [view(block()) for section in sections(review) for block in section.blocks if callable(block)]
+        a, b = review.models
+        return render(review, "json"), render(review, "text"), repr(drawings), overlap.caught(a, b.name)
 
     for change in changes:
         review = review.changed(**change)
-        assert results(review) == results(Review(review.dataset, review.settings))
+        with speaking("ja" if "list_size" in change else "en"):
+            assert results(review) == results(Review(review.dataset, review.settings))
 
 
 def test_weights_and_prevalence_correct_alike():
@@ -89,21 +87,21 @@ def test_weights_and_prevalence_correct_alike():
         review_of(text, prevalence=0.1, **costs).active,
     )
     for read in (
-        lambda m: m.at.precision,
-        lambda m: m.at.npv,
-        lambda m: m.at.f1,
-        lambda m: m.gain.lift,
-        lambda m: m.plan.profit,
+        lambda m: threshold.confusion_of(m).precision,
+        lambda m: threshold.confusion_of(m).npv,
+        lambda m: threshold.confusion_of(m).f1,
+        lambda m: gain.mailed(m).lift,
+        lambda m: campaign.plan(m).profit,
     ):
         assert read(weighted) == pytest.approx(read(corrected))
-    assert "10.0%" in findings.correction(corrected.review)
+    assert "10.0%" in correction(corrected.review)
 
 
 def test_segments_match_their_own_rows_and_a_long_tail_is_pooled():
     labels, scores, _counts = scored(4, 6000)
     area = np.where(np.arange(6000) < 3000, np.arange(6000) % 12, np.arange(6000))
     model = review_of(csv_of(label=labels * 1, score=scores, area=area), segment="area").active
-    *named, rest = model.segments
+    *named, rest = segments.found(model)
     assert [segment.value for segment in named[:12]] == list(map(str, range(12)))
     for value, segment in enumerate(named[:12]):
         rows, at = area == value, segment.at(model.ranking, 0.5)
@@ -115,7 +113,7 @@ def test_segments_match_their_own_rows_and_a_long_tail_is_pooled():
 
 def test_what_each_model_catches_at_equal_volume():
     review = review_of("label,p_a,p_b\n1,.9,.9\n1,.8,.1\n1,.7,.2\n1,.2,.4\n1,.1,.05\n0,.3,.3\n0,.15,.02\n0,.99,\n")
-    assert vars(review.overlap(*review.models)) == {
+    assert vars(overlap.caught(review.active, "p_b")) == {
         "population": 7,
         "flagged": 3,
         "both": 1,
@@ -131,42 +129,45 @@ def markers(*shifts, size=200, **settings):
     return review_of(csv_of(label=labels, **scores), {"scores": tuple(scores)}, **settings)
 
 
+def leading(review):
+    return compare.ranked_pairs(review)[0].withheld_for({model.name: model.estimate for model in review.models})
+
+
 @pytest.mark.parametrize("shifts", [(0.7, -1.8), (0.7, -1.8, 0.1)])
 def test_there_is_no_winner_while_a_model_runs_backwards(shifts):
     review = markers(*shifts)
-    assert (review.leading_pair.verdict, review.leading_pair.better) == ("backwards", None)
-    assert findings.comparison_headline(review).startswith("No model is named better while an AUC is below 0.5: “b”")
-    assert "direction is in doubt" in grids.comparisons(review).notes[0]
-    assert review.changed(lower_is_positive=("b",)).leading_pair.better.name == "b"
+    assert (leading(review).verdict, leading(review).better) == ("backwards", None)
+    assert compare.headline(review).startswith("No model is named better while an AUC is below 0.5: “b”")
+    assert "direction is in doubt" in compare.differences(review).notes[0]
+    assert leading(review.changed(lower_is_positive=("b",))).better == "b"
 
 
 def test_a_model_just_below_half_matters_only_if_turning_it_round_could():
     clear, close = markers(2, -0.05), markers(0.8, -0.3, size=60)
     for review in (clear, close):
         assert review.models[1].estimate.is_below_half and not review.models[1].estimate.runs_backwards
-        assert review.leading_pair.test.p < 0.05
-    assert (clear.leading_pair.verdict, close.leading_pair.verdict) == ("different", "backwards")
+        assert leading(review).test.p < 0.05
+    assert (leading(clear).verdict, leading(close).verdict) == ("different", "backwards")
 
 
 def test_flagged_and_cost_are_for_the_list():
     review = markers(1, 0.5, size=2000, prevalence=0.01, cost_fp=1, cost_fn=50, constraints={"max_flagged": 5000})
     small, large = review.active, review.changed(list_size=1_000_000).active
-    assert (large.at.flagged, large.cost) == pytest.approx((500 * small.at.flagged, 500 * small.cost))
+    few, many = (threshold.results(model)["at_threshold"] for model in (small, large))
+    assert (many["flagged"], many["cost"]) == pytest.approx((500 * few["flagged"], 500 * few["cost"]))
     assert 0 < large.cutoff(Rule("max_flagged", 5000)).at.flagged <= 5000
-    assert large.check_cutoff(Rule("max_flagged", 5000)).recall < 0.2
-    assert large.review.overlap(*large.review.models).flagged == pytest.approx(large.at.flagged)
-    assert "list of 1,000,000" in grids.cutoffs(large).notes[0]
-    assert "2,000 cases" in grids.cutoffs(small).notes[0]
+    assert next(cutoffs.holding_up(large, Rule("max_flagged", 5000))).records[1]["recall"] < 0.2
+    assert overlap.caught(large, "b").flagged == pytest.approx(many["flagged"])
+    assert "list of 1,000,000" in cutoffs.table(large).notes[0]
+    assert "2,000 cases" in cutoffs.table(small).notes[0]
 
 
-@pytest.mark.parametrize(
-    ("threshold", "marked"), [(0.5, [0, 1, 2]), (0.7, [0, 1, 2]), (0.75, []), (0.9, [4]), (2, [3])]
-)
-def test_the_rules_in_force_are_those_that_flag_the_same_rows(threshold, marked):
+@pytest.mark.parametrize(("value", "marked"), [(0.5, [0, 1, 2]), (0.7, [0, 1, 2]), (0.75, []), (0.9, [4]), (2, [3])])
+def test_the_rules_in_force_are_those_that_flag_the_same_rows(value, marked):
     limits = {"max_flagged": 0, "min_precision": 1}
-    model = review_of(MODEL_1, thresholds={"score": threshold}, constraints=limits).active
-    assert [row for row, rule in enumerate(model.review.rules.values()) if model.is_in_force(rule)] == marked
-    assert grids.cutoffs(model).marked == marked
+    model = review_of(MODEL_1, thresholds={"score": value}, constraints=limits).active
+    assert [number for number, row in enumerate(cutoffs.table(model).records) if row["in_force"]] == marked
+    assert table_html(cutoffs.table(model), titled=False).count('class="marked"') == len(marked)
 
 
 def test_a_wrong_level_is_never_softened_by_a_right_spread():
@@ -175,39 +176,37 @@ def test_a_wrong_level_is_never_softened_by_a_right_spread():
     labels = generator.random(5000) < 1 / (1 + np.exp(-truth))
     for scores, words in ((1 / (1 + np.exp(-truth - 1.1)), "too high"), (1 / (1 + np.exp(truth)), "run backwards")):
         model = review_of(csv_of(label=labels * 1, score=scores)).active
-        sentence = findings.calibration_headline(model, model.calibration)
+        sentence = next(calibration.overview(model)).text
         assert words in sentence and "slope" not in sentence
 
 
 def test_the_rows_behind_the_matrix():
     model = review_of(MODEL_1 + "1,\n").active
-    cells = [
-        model.rows_in_cell(positive=positive, flagged=flagged).tolist()
-        for positive in (True, False)
-        for flagged in (True, False)
-    ]
+    cells = [threshold.rows_in_cell(model, cell).tolist() for cell in ("tp", "fn", "fp", "tn")]
     assert cells == [[3, 5], [], [4], [0, 1, 2]]
 
 
 def test_a_response_without_a_value_is_refused():
     with pytest.raises(InputError, match="line 3"):
-        review_of("label,score,value\n1,0.9,5\n1,0.8,\n0,0.1,\n", value_column="value", cost_per_item=1).active.plan  # noqa: B018
+        campaign.plan(
+            review_of("label,score,value\n1,0.9,5\n1,0.8,\n0,0.1,\n", value_column="value", cost_per_item=1).active
+        )
 
 
 def test_what_could_mislead_is_pointed_out():
     review = review_of("label,p_a,p_b\n1,.9,.9\n1,-999,.1\n1,.7,\n0,.3,.3\n0,.1,.2\n")
-    assert "-999" in findings.cautions(review.models[0])
-    assert findings.cautions(review.models[1]) is None
-    assert "not score the same rows" in findings.different_rows(review)
-    assert findings.different_rows(demo("direct_mail")) is None
+    assert "-999" in summary.odd_scores(review.models[0])
+    assert summary.odd_scores(review.models[1]) is None
+    assert "not score the same rows" in list(compare.verdict(review))[1].text
+    assert len(list(compare.verdict(demo("direct_mail")))) == 1
     model = demo("direct_mail").changed(prevalence=0.01).active
-    assert "face value" in findings.calibration_headline(model, model.calibration)
+    assert "face value" in next(calibration.overview(model)).text
 
 
 def test_words_never_claim_more_than_the_data():
-    assert re.search(r"interval of the AUC: 0\.\d+ to 1\.000", findings.basis(demo("model_2").active))
-    assert "rough guide" in findings.basis(demo("model_1").active)
-    assert "does not show that they are equal" in findings.comparison_headline(demo("three_models"))
-    assert "ranks better" in findings.comparison_headline(demo("direct_mail"))
+    assert re.search(r"interval of the AUC: 0\.\d+ to 1\.000", summary.headline(demo("model_2").active).detail)
+    assert "rough guide" in summary.headline(demo("model_1").active).detail
+    assert "does not show that they are equal" in compare.headline(demo("three_models"))
+    assert "ranks better" in compare.headline(demo("direct_mail"))
     assert [percent(share) for share in (0.00004, 0.99999, 1, np.nan)] == ["0.0040%", "99.9990%", "100.0%", "–"]
     assert [count(945.333), count(15000.0), exact(0.1 + 0.2)] == ["945.3", "15,000", "0.30000000000000004"]

@@ -13,6 +13,7 @@ from rocauc_core import __version__
 from rocauc_core.cli.exits import Commands
 from rocauc_core.cli.report import report
 from rocauc_core.cli.select import select
+from rocauc_core.cli.shared import FILE
 
 
 @click.group(cls=Commands, invoke_without_command=True, context_settings={"help_option_names": ["-h", "--help"]})
@@ -25,6 +26,7 @@ def main(context: click.Context) -> None:
 
 
 @main.command()
+@click.argument("files", nargs=-1, type=FILE)
 @click.option(
     "--host",
     default="127.0.0.1",
@@ -33,29 +35,17 @@ def main(context: click.Context) -> None:
     help="The address to listen on.",
 )
 @click.option("--port", default=8501, envvar="STREAMLIT_SERVER_PORT", show_default=True, type=click.IntRange(1, 65535))
-@click.option("--no-browser", is_flag=True, help="Do not open a browser.")
-def serve(host: str, port: int, no_browser: bool) -> None:
-    """Start the app."""
-    from rocauc_core.ingest.limits import Limit, check_environment
+@click.option("--no-browser", is_flag=True, envvar="STREAMLIT_SERVER_HEADLESS", help="Do not open a browser.")
+def serve(files: tuple[Path, ...], host: str, port: int, no_browser: bool) -> None:
+    """Start the app. With FILES, data or settings, it prints a private link that opens on them."""
+    from rocauc_core.launch import launch
 
-    check_environment()
-    upload_mb = os.environ.get("STREAMLIT_SERVER_MAX_UPLOAD_SIZE") or Limit.UPLOAD_MB.most
-    package = Path(__file__).parents[1]
-    app = next(path for path in (package / "_app" / "app.py", package.parent / "app.py") if path.exists())
-    options = {"address": host, "port": port, "maxUploadSize": upload_mb} | ({"headless": "true"} if no_browser else {})
-    command = [
-        sys.executable,
-        "-P",
-        "-m",
-        "streamlit",
-        "run",
-        str(app),
-        *(f"--server.{name}={value}" for name, value in options.items()),
-    ]
-    click.echo(f"rocauc is starting at http://{'localhost' if host == '0.0.0.0' else host}:{port}  (Ctrl+C stops it)")
+    has_screen = sys.platform != "linux" or bool(os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY"))
+    plan = launch(files, host, port, browser=has_screen and not no_browser)
+    click.echo(f"rocauc is starting at {plan.url}  (Ctrl+C stops it)")
     if sys.platform == "win32":
-        sys.exit(subprocess.call(command))
-    os.execv(sys.executable, command)  # so that a container's stop signal reaches the server
+        sys.exit(subprocess.call(plan.command, env=plan.environment))
+    os.execve(sys.executable, plan.command, plan.environment)  # so that a container's stop signal reaches the server
 
 
 main.add_command(report)

@@ -8,28 +8,10 @@ from typing import Any
 
 import click
 
-from rocauc_core.errors import Choice, InputError
+from rocauc_core.errors import InputError
 
 GATE_FAILED, REFUSED, BROKEN = 1, 2, 3
 _INTERRUPTED, _PIPE_CLOSED = 130, 141  # as a shell reports these signals
-
-_OPTION_FOR: dict[Choice, str] = {
-    "encoding": "--encoding",
-    "header": "--header-row, --separator",
-    "sheet": "--sheet",
-    "decimal": "--decimal",
-    "label": "--label",
-    "score": "--score",
-    "positive": "--positive",
-    "classes": "--positive, --one-vs-rest, --negative, --leave-out",
-    "empty": "--negative ''",
-    "id": "--id, --combine",
-    "count": "--count",
-    "weight": "--weight",
-    "confidence_in": "--confidence-in",
-    "model_column": "--model-column",
-    "score_class": "--score-class",
-}
 
 
 def for_terminal(text: str) -> str:
@@ -48,7 +30,8 @@ class Commands(click.Group):
         except (SystemExit, click.UsageError, click.exceptions.Exit):
             raise
         except InputError as error:
-            say(f"rocauc: {error}" + (f" [{_OPTION_FOR[error.choice]}]" if error.choice else ""))
+            options = ", ".join(f"--{name.replace('_', '-')}" for name in error.options)
+            say(f"rocauc: {error}" + (f" [{options}]" if options else ""))
             sys.exit(REFUSED)
         except BrokenPipeError:  # the reader, such as `head`, has had enough
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

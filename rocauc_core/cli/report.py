@@ -2,19 +2,16 @@
 
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, get_args
+from typing import Any, get_args
 
 import click
 
 from rocauc_core.cli.exits import GATE_FAILED, say
-from rocauc_core.cli.shared import FILE, format_of, open_review, paths, request_for, shared_options, write
+from rocauc_core.cli.shared import FILE, format_of, paths, shared_options, write
 from rocauc_core.errors import quoted
 from rocauc_core.i18n import _, speaking
 from rocauc_core.settings import Combine
 from rocauc_core.store.output import check_outputs
-
-if TYPE_CHECKING:
-    from rocauc_core.review import Review
 
 FORMATS = ("text", "json", "html", "xlsx")
 
@@ -22,14 +19,14 @@ FORMATS = ("text", "json", "html", "xlsx")
 @click.command()
 @click.argument("files", nargs=-1, required=True, type=FILE)
 @click.option("--label", help="The column of true outcomes.")
-@click.option("--score", "scores", multiple=True, help="A column of scores. Repeat it to compare models.")
+@click.option("--score", multiple=True, help="A column of scores. Repeat it to compare models.")
 @click.option("--negative", multiple=True, help="A label value that is negative; '' for empty cells. Repeatable.")
-@click.option("--leave-out", "left_out", multiple=True, help="A label value to exclude. Repeatable.")
+@click.option("--leave-out", multiple=True, help="A label value to exclude. Repeatable.")
 @click.option("--one-vs-rest", is_flag=True, help="All other label values are negative.")
 @click.option("--model-column", help="The column that says which model a row is from; '' for none.")
 @click.option("--count", help="A column: each row stands for that many cases.")
 @click.option("--weight", help="A column of sampling weights.")
-@click.option("--id", "ids", multiple=True, help="The column that joins several files: once, or once for each file.")
+@click.option("--id", multiple=True, help="The column that joins several files: once, or once for each file.")
 @click.option(
     "--combine", type=click.Choice(get_args(Combine)), help="How several files belong together.  [default: id]"
 )
@@ -57,16 +54,19 @@ FORMATS = ("text", "json", "html", "xlsx")
 @shared_options
 def report(files: tuple[Path, ...], output: Path | None, fail_under: float | None, **options: Any) -> None:
     """Review the predictions in FILES."""
-    from rocauc_core.store.settings_file import write_settings
+    from rocauc_core.ingest.readers.files import File
+    from rocauc_core.loading.options import open_review, request_for
+    from rocauc_core.report import render
+    from rocauc_core.store.settings_file import settings_at, write_settings
 
     with speaking(options["lang"]):
         kind = options["kind"] or format_of(output, {name: name for name in FORMATS} | {"htm": "html"}, "text")
-        check_outputs(paths(output, options["save_settings"]), paths(*files, options["settings_path"]))
+        check_outputs(paths(output, options["save_settings"]), paths(*files, options["settings"]))
         if fail_under != fail_under:
             raise click.UsageError("--fail-under must be a number from 0 to 1.")
-        request = request_for(files, options)
-        review = open_review(request, options)
-        write(_render(review, kind), output, is_binary=kind == "xlsx")
+        request = request_for(tuple(map(File.at, files)), settings_at(options["settings"]), options)
+        review = open_review(request, options, say)
+        write(render(review, kind), output, is_binary=kind == "xlsx")
         if options["save_settings"]:
             write(write_settings(review, request.layouts), options["save_settings"])
         failing = [model for model in review.models if fail_under is not None and not model.estimate.auc >= fail_under]
@@ -79,26 +79,3 @@ def report(files: tuple[Path, ...], output: Path | None, fail_under: float | Non
             )
             say(message)
         sys.exit(GATE_FAILED if failing else 0)
-
-
-def _render(review: "Review", kind: str) -> bytes:
-    bands = {
-        model.name: model.bands()
-        for model in (review.models if kind in ("text", "json") else [review.active])
-        if review.settings.bootstrap
-    }
-    if kind == "json":
-        from rocauc_core.exports.json_report import json_report
-
-        return json_report(review, bands)
-    if kind == "html":
-        from rocauc_core.exports.html_report import html_report
-
-        return html_report(review, bands.get(review.active.name))
-    if kind == "xlsx":
-        from rocauc_core.exports.workbook import workbook
-
-        return workbook(review, bands.get(review.active.name))
-    from rocauc_core.exports.text_report import text_report
-
-    return text_report(review, bands)

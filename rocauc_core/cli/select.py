@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from rocauc_core.cli.exits import say
-from rocauc_core.cli.shared import FILE, format_of, given, open_review, paths, request_for, shared_options, write
+from rocauc_core.cli.shared import FILE, format_of, paths, shared_options, write
 from rocauc_core.i18n import _, speaking
-from rocauc_core.settings import Columns, Settings
+from rocauc_core.settings import Choices, Settings
 from rocauc_core.store.output import check_outputs
 
 if TYPE_CHECKING:
@@ -26,66 +26,67 @@ if TYPE_CHECKING:
 @shared_options
 def select(file: Path, score: str | None, reference: Path | None, output: Path | None, **options: Any) -> None:
     """Write the best rows of FILE, by --top or --threshold, as CSV or xlsx. It needs no label."""
-    from rocauc_core import selection
-    from rocauc_core.exports import rows
-    from rocauc_core.ingest.readers.files import open_table
+    from rocauc_core.ingest.readers.files import File, open_table
     from rocauc_core.ingest.words import fold
-    from rocauc_core.loading import settings as fitting
-    from rocauc_core.loading.customers import read_customers
-    from rocauc_core.present import mailing
+    from rocauc_core.loading.options import request_for
+    from rocauc_core.loading.prospects import read_customers
+    from rocauc_core.loading.settings import models_in
+    from rocauc_core.mailing import notes, rows, selection
+    from rocauc_core.store.settings_file import settings_at
 
     with speaking(options["lang"]):
         as_workbook = format_of(output, {"xlsx": "xlsx"}, "csv") == "xlsx"
-        check_outputs(paths(output), paths(file, reference, options["settings_path"]))
-        request = request_for((file,), options)
+        check_outputs(paths(output), paths(file, reference, options["settings"]))
+        stored = settings_at(options["settings"])
+        request = request_for((File.at(file),), stored, options)
         saved, table = request.choices, open_table(request.files[0], request.layouts[0])
+        own = request_for((), Choices(), options).choices.columns
         column = score or saved.settings.model
-        own: dict[str, Any] = {
-            "decimal": saved.columns.decimal,
-            "score_class": "" if options["lower_is_positive"] else None,
-        }
-        chosen = Columns(**own | given(Columns, options), scores=(column,) if column else ())
+        chosen = replace(own, decimal=saved.columns.decimal, scores=(column,) if column else ())
         prospects = read_customers(table, chosen, saved.columns, None)
 
         # The saved model's direction and threshold, unless --score names another of the saved models.
-        name, known = table.columns[prospects.score_column], fitting.models_in(saved.settings)
+        name, known = table.columns[prospects.score_column], models_in(saved.settings)
         model = next((other for other in known if fold(other) == fold(name)), saved.settings.model or name)
         lower = options["lower_is_positive"] or model in saved.settings.lower_is_positive
-        tested = _tested(reference, model, options) if reference else None
+        tested = _tested(reference, stored, model, options) if reference else None
         top, threshold = _cut(prospects, saved.settings, model, tested, options)
         size = top if threshold is None else selection.passing(prospects, threshold, lower=lower)
         best = selection.select(prospects, size, lower=lower)
         listing = rows.ranked_rows(prospects.table, best.rows)
         write(rows.as_xlsx(listing) if as_workbook else rows.as_csv(listing), output)
-        notes = [
+        said = [
             _summary(request, prospects, size),
             *(inference.sentence() for inference in prospects.inferences),
             None if threshold is None else _("The threshold is {threshold}.", threshold=threshold),
-            mailing.tie_sentence(prospects, best),
-            *mailing.list_warnings(prospects, tested),
-            *(mailing.list_outlook(tested, prospects.size, size) if tested else ()),
+            notes.tie_sentence(prospects, best),
+            *notes.list_warnings(prospects, tested),
+            *(notes.list_outlook(tested, prospects.size, size) if tested else ()),
             None if as_workbook else rows.formula_note(listing),
         ]
-        say("\n".join(filter(None, notes)))
+        say("\n".join(filter(None, said)))
 
 
-def _tested(reference: Path, model: str, options: dict[str, Any]) -> "ModelReview":
-    request = request_for((reference,), options)
-    if not request.choices.columns.scores:
-        request = request.with_columns(scores=(model,))
-    return open_review(request.with_settings(replace(request.choices.settings, model=model)), options).active
+def _tested(reference: Path, stored: Choices, model: str, options: dict[str, Any]) -> "ModelReview":
+    from rocauc_core.ingest.readers.files import File
+    from rocauc_core.loading.options import open_review, request_for
+
+    own = options | {"model": model, "score": stored.columns.scores or (model,)}
+    return open_review(request_for((File.at(reference),), stored, own), options, say).active
 
 
 def _cut(
     prospects: "Prospects", saved: Settings, model: str, tested: "ModelReview | None", options: dict[str, Any]
 ) -> tuple[int, float | None]:
     """The number to list, unless there is a threshold."""
-    top, threshold = options["mailed"], options["threshold"]
+    from rocauc_core.analyses.campaign import suggested_top
+
+    top, threshold = options["top"], options["threshold"]
     if top is None and threshold is None:
         if saved.cost_per_item is None:
             threshold = saved.thresholds.get(model)
         elif tested:
-            top = tested.suggested_top(prospects.size)
+            top = suggested_top(tested, prospects.size)
         else:
             raise click.UsageError(
                 "The settings hold a campaign. Give --reference to plan it, or --top or --threshold."

@@ -31,6 +31,9 @@ class Categories:
 
 
 def as_categories(table: Table, column: int) -> pl.Expr:
+    kind = table.cells.collect_schema()[str(column)]
+    if kind.is_numeric() or kind == pl.Boolean:
+        return pl.col(str(column))
     # A fresh set of categories: Polars' default one is global, and would keep every visitor's values.
     return table.text(column).fill_null("").cast(pl.Categorical(pl.Categories.random()))
 
@@ -45,8 +48,8 @@ def read_segments(table: Table, column: int) -> Categories:
 
 
 def finish_categories(table: Table, column: int, cells: pl.Series, *, na_is_a_value: bool = False) -> Categories:
-    raw_codes = cells.to_physical().to_numpy()
-    if int(raw_codes.max()) >= MOST_VALUES:
+    texts, raw_codes = _coded(cells)
+    if len(texts) > MOST_VALUES:
         raise InputError(
             _(
                 "Column {column} has more than {most} different values, so it cannot put rows into groups.",
@@ -54,8 +57,7 @@ def finish_categories(table: Table, column: int, cells: pl.Series, *, na_is_a_va
                 most=f"{MOST_VALUES:,}",
             )
         )
-    assert isinstance(cells.dtype, pl.Categorical)
-    spellings = [tidy(text or "") for text in cells.dtype.categories.to_series()[: int(raw_codes.max()) + 1]]
+    spellings = [tidy(text or "") for text in texts]
     keys = [
         "" if spelling.casefold() in MISSING and not na_is_a_value else spelling.casefold() for spelling in spellings
     ]
@@ -64,4 +66,18 @@ def finish_categories(table: Table, column: int, cells: pl.Series, *, na_is_a_va
     shown = {key: spelling for _uses, spelling, key in sorted(zip(uses, spellings, keys, strict=True))} | {"": ""}
     order = {key: code for code, key in enumerate(sorted(shown))}
     recode = np.array([order[key] for key in keys], dtype=np.min_scalar_type(len(order)))
-    return Categories([shown[key] for key in order], recode[raw_codes])
+    return Categories([shown[key] for key in order], recode.take(raw_codes))
+
+
+def _coded(cells: pl.Series) -> tuple[pl.Series, NDArray[np.integer]]:
+    """The different values as text, and each row's place among them. Numbers are written out once, not for each row."""
+    if isinstance(cells.dtype, pl.Categorical):
+        codes = cells.to_physical().to_numpy()
+        return cells.dtype.categories.to_series()[: int(codes.max()) + 1], codes
+    # Two values, as labels have, are told apart without hashing.
+    is_other = cells.ne_missing(cells.head(1))
+    pair = cells.gather([0, is_other.arg_max() or 0])
+    if cells.ne_missing(pair.tail(1)).ne(is_other).all():
+        return pair.cast(pl.String), is_other.to_numpy().view(np.uint8)
+    distinct = cells.unique()
+    return distinct.cast(pl.String), cells.replace_strict(distinct, pl.int_range(len(distinct), eager=True)).to_numpy()

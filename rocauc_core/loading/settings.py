@@ -1,14 +1,15 @@
 """Settings for another reading of the data: those that still apply stay, and the others are named."""
 
-from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
+from rocauc_core.analyses import campaign, segments
 from rocauc_core.errors import InputError, quoted
 from rocauc_core.i18n import _
 from rocauc_core.ingest.dataset import Dataset
 from rocauc_core.ingest.words import fold
 from rocauc_core.loading.request import Outcome, Request
+from rocauc_core.memo import remembered
 from rocauc_core.review import Review
 from rocauc_core.settings import Settings
 
@@ -77,9 +78,10 @@ def _model_is_gone(name: str) -> str:
 def check(review: Review, setting: str) -> None:
     """Raises where the data cannot serve a setting that names a column. The work is kept for whoever shows it."""
     if setting == "segment":
-        _segments = review.active.segments
+        segments.found(review.active)
     elif setting == "value_column":
-        _values = [model.economics for model in review.models]
+        for model in review.models:
+            campaign.economics(model)
 
 
 def for_columns(request: Request, review: Review) -> tuple[Request, Review]:
@@ -87,20 +89,18 @@ def for_columns(request: Request, review: Review) -> tuple[Request, Review]:
         try:
             check(review, setting)
         except InputError:
-            request = request.noting(setting, _column_is_unfit(review, setting))
+            request = request.noting(setting, partial(_column_is_unfit, review, setting))
             review = review.changed(**{setting: None})
     return request.with_settings(review.settings), review
 
 
-def _column_is_unfit(review: Review, setting: str) -> Callable[[], str]:
-    def say() -> str:
-        name, cause = quoted(getattr(review.settings, setting)), ""
-        try:
-            check(review, setting)
-        except InputError as error:
-            cause = str(error)
-        if setting == "segment":
-            return _("The breakdown by {name} does not apply. {cause}", name=name, cause=cause)
-        return _("The values of responses in {name} do not apply. {cause}", name=name, cause=cause)
-
-    return say
+@remembered(keep=2, worded=True)
+def _column_is_unfit(review: Review, setting: str) -> str:
+    name, cause = quoted(getattr(review.settings, setting)), ""
+    try:
+        check(review, setting)
+    except InputError as error:
+        cause = str(error)
+    if setting == "segment":
+        return _("The breakdown by {name} does not apply. {cause}", name=name, cause=cause)
+    return _("The values of responses in {name} do not apply. {cause}", name=name, cause=cause)

@@ -18,7 +18,11 @@ class PartialAuc:
 
 
 def auc(ranking: Curve) -> float:
-    """The chance that a positive outranks a negative, a tie counting half (Hanley and McNeil 1982)."""
+    """The chance that a positive outranks a negative, a tie counting half (Hanley and McNeil 1982).
+
+    >>> auc(ranking)
+    0.875
+    """
     require_ranking(ranking)
     pairs = 2 * ranking.positives * ranking.negatives
     return min(max((pairs - _twice_the_lost_pairs(ranking)) / pairs, 0.0), 1.0)
@@ -29,11 +33,20 @@ def _twice_the_lost_pairs(curve: Curve, steps: int | None = None) -> float:
 
 
 def gini(ranking: Curve) -> float:
+    """Twice the AUC, less one.
+
+    >>> gini(ranking)
+    0.75
+    """
     return 2 * auc(ranking) - 1
 
 
 def ks(ranking: Curve) -> float:
-    """The widest gap between the true and false positive rates, on either side of the diagonal."""
+    """The widest gap between the true and false positive rates, on either side of the diagonal.
+
+    >>> ks(ranking)
+    0.75
+    """
     require_ranking(ranking)
     slope = ranking.positives / ranking.negatives
     above = max((piece.tp - slope * piece.fp).max() for piece in ranking.pieces())
@@ -42,7 +55,11 @@ def ks(ranking: Curve) -> float:
 
 
 def partial_auc(ranking: Curve, max_fpr: float) -> PartialAuc:
-    """The area up to `max_fpr`, raw and rescaled so that chance is 0.5 and perfect is 1 (McClish 1989)."""
+    """The area up to `max_fpr`, raw and rescaled so that chance is 0.5 and perfect is 1 (McClish 1989).
+
+    >>> partial_auc(ranking, 0.25).raw
+    0.125
+    """
     require_ranking(ranking)
     require_number("max_fpr", max_fpr, 0, 1, ends="(]")
     limit = max_fpr * ranking.negatives
@@ -56,7 +73,11 @@ def partial_auc(ranking: Curve, max_fpr: float) -> PartialAuc:
 
 
 def average_precision(ranking: Curve) -> float:
-    """Precision at each step, weighted by the recall that the step adds. No interpolation."""
+    """Precision at each step, weighted by the recall that the step adds. No interpolation.
+
+    >>> round(average_precision(ranking), 3)
+    0.833
+    """
     require_ranking(ranking)
     # A resampled curve can start with steps that flag nobody.
     total = sum(
@@ -69,6 +90,9 @@ def binning_error(ranking: Ranking, wide_bins: ArrayLike) -> float:
     """The most that the AUC can be off when the scores `wide_bins` each stand for a range.
 
     Pairs inside such a bin count half, and in truth count between nothing and one.
+
+    >>> binning_error(rank([0, 1, 0, 1], [0.1, 0.5, 0.5, 0.9]), [0.5])
+    0.125
     """
     require_ranking(ranking)
     inside = np.isin(ranking.score(ranking.positive.keys), as_points(wide_bins, "wide_bins"))

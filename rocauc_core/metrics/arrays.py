@@ -35,7 +35,7 @@ def dot(a: Floats, b: Floats) -> float:
     return float(np.einsum("i,i", a, b))
 
 
-def chosen(values: Floats, members: Bools) -> Floats:
+def select_where(values: Floats, members: Bools) -> Floats:
     """`values[members]`, several times as fast."""
     result, filled = np.empty(np.count_nonzero(members)), 0
     for block in blocks(len(values)):
@@ -66,7 +66,7 @@ def sorted_with_order(keys: Floats) -> tuple[Floats, Indices]:
     return result, order
 
 
-def both(first: Callable[[], A], second: Callable[[], B], *, size: int) -> tuple[A, B]:
+def run_in_parallel(first: Callable[[], A], second: Callable[[], B], *, size: int) -> tuple[A, B]:
     """Run two jobs, at once when they are large: NumPy's sorts and searches release the GIL."""
     if size < THREADS_PAY_FROM:
         return first(), second()

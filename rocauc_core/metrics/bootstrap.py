@@ -11,15 +11,15 @@ from rocauc_core.errors import InputError
 from rocauc_core.i18n import _
 from rocauc_core.metrics.area import auc, average_precision, partial_auc
 from rocauc_core.metrics.arguments import EXACT_INTEGERS, shown
-from rocauc_core.metrics.arrays import both, ratio
+from rocauc_core.metrics.arrays import ratio, run_in_parallel
 from rocauc_core.metrics.cutoffs import Rule, best_steps, step_thresholds
 from rocauc_core.metrics.delong import auc_estimate
 from rocauc_core.metrics.proportions import Interval, wilson
 from rocauc_core.metrics.ranking import ClassScores, Curve, Ranking
 from rocauc_core.predictions import Floats, Indices
+from rocauc_core.progress import Progress
 
 SEED = 1
-Progress = Callable[[float], object]
 
 # Denser near zero, so that the band also serves the logarithmic axis.
 BAND_FPR = np.unique(np.concatenate([np.linspace(0, 1, 101), np.geomspace(1e-5, 1e-2, 28)]))
@@ -134,7 +134,7 @@ def bootstrap(
     batches = np.array_split(np.arange(replicates or default_replicates(ranking)), 40)
     rows = []
     for first in range(0, len(batches), 2):
-        for batch in both(partial(run, batches[first]), partial(run, batches[first + 1]), size=10 * steps):
+        for batch in run_in_parallel(partial(run, batches[first]), partial(run, batches[first + 1]), size=10 * steps):
             rows += batch
         if progress:
             progress((first + 2) / len(batches))
@@ -151,7 +151,11 @@ def _tpr_at(curve: Curve, fpr: Floats) -> Floats:
 
 
 def bands(ranking: Ranking, max_fpr: float, *, progress: Progress | None = None) -> Bands:
-    """Percentile intervals. The ROC band is pointwise, on TPR at fixed FPR."""
+    """Percentile intervals. The ROC band is pointwise, on TPR at fixed FPR.
+
+    >>> bands(rank([0, 1] * 100, range(200)), 0.1).replicates
+    2000
+    """
     partial_area = partial_auc(ranking, max_fpr)  # refuses a wrong argument before any resampling
     if not (progress is None or callable(progress)):
         raise InputError(_("`progress` must be a function, but is {value}.", value=shown(progress)))

@@ -7,7 +7,7 @@ from typing import Literal
 
 import numpy as np
 
-from rocauc_core.metrics.arrays import blocks, both, dot
+from rocauc_core.metrics.arrays import blocks, dot, run_in_parallel
 from rocauc_core.metrics.confusion import Confusion, confusion
 from rocauc_core.metrics.delong import SMALL_CLASS, AucEstimate, auc_estimate
 from rocauc_core.metrics.proportions import Estimate, Interval, cell, predictive_value, share, split
@@ -69,7 +69,9 @@ def losses(ranking: Ranking) -> Losses:
         return totals
 
     size = len(ranking.negative.keys)
-    positive, negative = both(lambda: sums(ranking.positive, True), lambda: sums(ranking.negative, False), size=size)
+    positive, negative = run_in_parallel(
+        lambda: sums(ranking.positive, True), lambda: sums(ranking.negative, False), size=size
+    )
     return Losses(*((ranking.scale[0] * positive + ranking.scale[1] * negative) / ranking.population).tolist())
 
 

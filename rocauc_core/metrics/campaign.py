@@ -23,6 +23,12 @@ class RunningValue:
 
 @dataclass(frozen=True, eq=False)
 class Economics:
+    """What a mailing costs, and what a response earns.
+
+    >>> float(Economics(80, 1000, fixed_cost=500).spend(10))
+    1300.0
+    """
+
     cost_per_item: float
     value: float | RunningValue  # a number is that of every response alike
     fixed_cost: float = 0.0
@@ -86,7 +92,11 @@ def profit(curve: Curve, economics: Economics, mailed: Any) -> Profit:
 
 
 def plan(curve: Curve, economics: Economics) -> Plan:
-    """The whole number of items that earns most within the budget; of equals, the smallest."""
+    """The whole number of items that earns most within the budget; of equals, the smallest.
+
+    >>> plan(ranking, Economics(1, 5)).mailed
+    3
+    """
     require_ranking(curve, "curve")
     require_result("economics", economics, Economics, "Economics")
     totals, factor = economics.running_value(curve)

@@ -80,7 +80,11 @@ class Confusion:
 
 
 def confusion(ranking: Ranking, threshold: Any) -> Confusion:
-    """Count with `score >= threshold` as positive, or `<=` where lower scores mean positive."""
+    """Count with `score >= threshold` as positive, or `<=` where lower scores mean positive.
+
+    >>> float(confusion(ranking, 0.5).fpr)
+    0.25
+    """
     require_ranking(ranking)
     return confusion_within(ranking, ranking.positive, ranking.negative, as_points(threshold, "threshold"))
 

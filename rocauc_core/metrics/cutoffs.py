@@ -25,6 +25,12 @@ ROUNDING = 1e-14
 
 @dataclass(frozen=True)
 class Rule:
+    """How to choose a cut-off: a goal, with its `limit` or, for "min_cost", the two costs.
+
+    >>> float(best_cutoff(ranking, Rule("min_precision", 0.9)).at.threshold)
+    0.9
+    """
+
     goal: Goal
     limit: float = 0.0
     false_alarm: float = 0.0
@@ -63,7 +69,11 @@ class Cutoff:
 
 
 def best_cutoff(ranking: Ranking, rule: Rule) -> Cutoff | None:
-    """None where no threshold meets the rule's constraint."""
+    """None where no threshold meets the rule's constraint.
+
+    >>> float(best_cutoff(ranking, Rule("youden")).at.threshold)
+    0.7
+    """
     require_ranking(ranking)
     require_result("rule", rule, Rule, "Rule")
     steps = best_steps(ranking, rule)

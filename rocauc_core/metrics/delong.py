@@ -21,7 +21,7 @@ from rocauc_core.metrics.arguments import (
     require_result,
     shown,
 )
-from rocauc_core.metrics.arrays import blocks, both, dot, running_total, sorted_with_order
+from rocauc_core.metrics.arrays import blocks, dot, run_in_parallel, running_total, sorted_with_order
 from rocauc_core.metrics.proportions import Z95, Interval
 from rocauc_core.metrics.ranking import Ranking, effective_size, locate, require_both_classes, ties
 from rocauc_core.predictions import Floats
@@ -100,7 +100,11 @@ class Comparison:
 
 
 def auc_estimate(ranking: Ranking) -> AucEstimate:
-    """The AUC with its variance, from how much of the other class each observation beats."""
+    """The AUC with its variance, from how much of the other class each observation beats.
+
+    >>> round(auc_estimate(ranking).variance, 5)
+    0.03125
+    """
     area, positive, negative = auc(ranking), ranking.positive, ranking.negative
 
     # Running totals of the negatives' squared weights, before each step and at its end.
@@ -141,7 +145,11 @@ def compare(
     weights: ArrayLike | None = None,
     lower_is_positive: tuple[bool, bool] = (False, False),
 ) -> Comparison:
-    """Paired DeLong test of two models that scored the same rows. The options are those of `rank`."""
+    """Paired DeLong test of two models that scored the same rows. The options are those of `rank`.
+
+    >>> compare([0, 0, 1, 1], [1, 2, 3, 4], [1, 3, 2, 4]).difference
+    0.25
+    """
     if not isinstance(lower_is_positive, tuple | list) or len(lower_is_positive) != 2:
         raise InputError(
             _("`lower_is_positive` must be a pair, one for each model, but is {value}.", value=shown(lower_is_positive))
@@ -162,7 +170,7 @@ def compare(
         require_finite(name, *by_class)
         return _placements(by_class, None if mass is None else masses)
 
-    of_a, of_b = both(
+    of_a, of_b = run_in_parallel(
         lambda: placements("scores_a", a, lower_is_positive[0]),
         lambda: placements("scores_b", b, lower_is_positive[1]),
         size=size,
@@ -204,7 +212,11 @@ def _placements(scores: list[Floats], masses: list[Floats] | None) -> list[Float
 
 
 def compare_unpaired(a: AucEstimate, b: AucEstimate) -> Comparison:
-    """Test AUCs from different rows, with Student's t and Welch's degrees of freedom, as pROC does."""
+    """Test AUCs from different rows, with Student's t and Welch's degrees of freedom, as pROC does.
+
+    >>> compare_unpaired(auc_estimate(ranking), auc_estimate(ranking)).p
+    1.0
+    """
     require_result("a", a, AucEstimate, "auc_estimate")
     require_result("b", b, AucEstimate, "auc_estimate")
     df = _welch([a.variance, b.variance], [a.n, b.n])

@@ -59,6 +59,11 @@ def collected(curve: Curve, totals: Floats, mailed: Any) -> Any:
 
 
 def gain(curve: Curve, mailed: Any) -> Gain:
+    """The responses from mailing the best `mailed`, and from mailing as many at random.
+
+    >>> float(gain(ranking, 3).scored)
+    2.0
+    """
     require_ranking(curve, "curve")
     mailed = np.minimum(as_points(mailed, "mailed", 0), curve.population)
     responders = curve.scale[0] * curve.positives

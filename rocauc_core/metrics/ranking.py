@@ -18,7 +18,7 @@ from rocauc_core.metrics.arguments import (
     require_number,
     require_result,
 )
-from rocauc_core.metrics.arrays import blocks, both, chosen, running_total, sorted_with_order
+from rocauc_core.metrics.arrays import blocks, run_in_parallel, running_total, select_where, sorted_with_order
 from rocauc_core.predictions import Bools, Floats, Indices
 
 
@@ -156,6 +156,9 @@ def rank(
 
     Labels are 0/1, -1/1 or booleans; otherwise name the `positive` value, and all others are negative.
     `counts` repeat rows. `weights` are sampling weights: they change estimates but do not enlarge the sample.
+
+    >>> rank([0, 0, 0, 1, 0, 1], [0.1, 0.2, 0.4, 0.7, 0.8, 0.9]).prevalence
+    0.3333333333333333
     """
     require_flag("lower_is_positive", lower_is_positive)
     is_positive = as_labels(labels, positive)
@@ -163,7 +166,7 @@ def rank(
     values = as_scores(scores, "scores", size)
     amounts = as_amounts(counts, "counts", size), as_amounts(weights, "weights", size)
     sign: Literal[1, -1] = 1 if lower_is_positive else -1
-    positives, negatives = both(
+    positives, negatives = run_in_parallel(
         lambda: sort_class(is_positive, values, sign, *amounts),
         lambda: sort_class(~is_positive, values, sign, *amounts),
         size=size,
@@ -194,7 +197,7 @@ def merge(positives: ClassScores, negatives: ClassScores, sign: Literal[1, -1]) 
             before, through = locate(negatives.keys[low : high + 1], keys)
             fp_before[block], fp[1:][block] = negatives.mass[low:][before], negatives.mass[low:][through]
 
-    both(lambda: fill(0, steps // 2), lambda: fill(steps // 2, steps), size=steps)
+    run_in_parallel(lambda: fill(0, steps // 2), lambda: fill(steps // 2, steps), size=steps)
     return Ranking(positives.mass, fp, fp_before, negatives.total, (1.0, 1.0), positives, negatives, sign)
 
 
@@ -213,7 +216,7 @@ def sort_class(members: Bools, scores: Floats, sign: int, counts: Floats | None,
     for amounts in (counts, weights):
         if amounts is not None:
             members = members & (amounts > 0)
-    keys = chosen(scores, members)
+    keys = select_where(scores, members)
     keys *= sign
     if counts is None and weights is None:
         keys.sort()
@@ -226,7 +229,7 @@ def sort_class(members: Bools, scores: Floats, sign: int, counts: Floats | None,
     keys, order = sorted_with_order(keys)
     distinct, edges = ties(keys)
     counts, weights = (
-        None if amounts is None else chosen(amounts, members).take(order) for amounts in (counts, weights)
+        None if amounts is None else select_where(amounts, members).take(order) for amounts in (counts, weights)
     )
     size = len(keys) if counts is None else float(counts.sum())
     if weights is None:

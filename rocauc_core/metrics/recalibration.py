@@ -10,7 +10,7 @@ from functools import partial
 
 import numpy as np
 
-from rocauc_core.metrics.arrays import blocks, both, dot
+from rocauc_core.metrics.arrays import blocks, dot, run_in_parallel
 from rocauc_core.metrics.ranking import Ranking
 from rocauc_core.predictions import Floats
 
@@ -68,7 +68,7 @@ def fit_line(ranking: Ranking) -> Line:
 
     def sums(sides: list[_Class], line: Floats) -> Floats:
         jobs = [partial(_sums, side, sign, centre, width, line) for side, sign in zip(sides, (1, -1), strict=True)]
-        total: Floats = np.add(*both(jobs[0], jobs[1], size=sum(len(side.keys) for side in sides)))
+        total: Floats = np.add(*run_in_parallel(jobs[0], jobs[1], size=sum(len(side.keys) for side in sides)))
         return total
 
     masses = [side.mass[-1] - side.mass[0] for side in classes]

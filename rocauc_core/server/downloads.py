@@ -9,11 +9,11 @@ from contextvars import copy_context
 
 from rocauc_core.errors import InputError
 from rocauc_core.i18n import _
-from rocauc_core.metrics.bootstrap import Progress
+from rocauc_core.progress import reporting_to
 
 KEEP_SECONDS = 120
 
-Build = Callable[[Progress], bytes]
+Build = Callable[[], bytes]
 
 _log = logging.getLogger(__name__)
 
@@ -35,7 +35,8 @@ class Download:
 
     def _run(self, build: Build) -> None:
         try:
-            self.content = build(self._report)
+            with reporting_to(self._report):
+                self.content = build()
         except _Cancelled:
             pass
         except InputError as error:

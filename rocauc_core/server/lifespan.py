@@ -5,7 +5,7 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
 from rocauc_core.ingest.limits import check_environment
-from rocauc_core.server import internals, visits
+from rocauc_core.server import handover, internals, visits
 from rocauc_core.server.downloads import wait_for_builds
 
 
@@ -13,6 +13,7 @@ from rocauc_core.server.downloads import wait_for_builds
 async def lifespan(_app: object) -> AsyncIterator[None]:
     check_environment()
     internals.disable_address_lookups()
+    handover.take_over()
     sweeping = asyncio.create_task(visits.keep_sweeping())
     try:
         yield

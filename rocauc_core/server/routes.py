@@ -10,7 +10,7 @@ from starlette.requests import Request
 from starlette.responses import PlainTextResponse, Response
 from starlette.routing import Route
 
-from rocauc_core.charts.live import plotly_bundle
+from rocauc_core.render.live import plotly_bundle
 from rocauc_core.server import visits
 
 

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from pathlib import Path
 
 import msgspec
 
@@ -30,6 +31,13 @@ def write_settings(review: Review, layouts: tuple[Layout, ...]) -> bytes:
     settings = replace(review.settings, model=review.active.name, thresholds=thresholds)
     entries = msgspec.to_builtins(Choices(layouts, review.dataset.columns, settings))
     return msgspec.json.format(msgspec.json.encode({"format_version": FORMAT_VERSION} | entries)) + b"\n"
+
+
+def settings_at(path: Path | None) -> Choices:
+    if path is None:
+        return Choices()
+    with path.open("rb") as file:
+        return read_settings(file.read(LARGEST + 1))
 
 
 def read_settings(data: bytes) -> Choices:

@@ -6,12 +6,12 @@ from functools import partial
 import streamlit as st
 
 from rocauc_core.errors import InputError
+from rocauc_core.formatting import count
 from rocauc_core.i18n import _
 from rocauc_core.ingest.columns.classes import LabelValue
 from rocauc_core.ingest.columns.scores import MOST_MODELS
 from rocauc_core.ingest.labels import label_values
 from rocauc_core.ingest.table import Table
-from rocauc_core.present.figures import count
 from rocauc_core.settings import Columns
 from rocauc_core.ui import controls, show
 from rocauc_core.ui.workspace import Workspace

@@ -4,25 +4,23 @@ from collections.abc import Callable
 
 import streamlit as st
 
-from rocauc_core.charts import live
-from rocauc_core.charts.figure import Spec
+from rocauc_core.blocks import Chart, Slider
 from rocauc_core.i18n import language
+from rocauc_core.render import live
 from rocauc_core.server.routes import plotly_url
 from rocauc_core.ui.controls import guarded
 
 
-def view(spec: Spec, key: str, on_move: Callable[[float], object] | None = None) -> None:
+def draw(drawing: Chart | Slider, on_move: Callable[[float], object] | None = None) -> None:
     # Registered on every call: the registry belongs to the running server, and an identical definition is a no-op.
     mount = st.components.v2.component(
         "rocauc_view", js=live.script() + live.web_asset("streamlit.js"), isolate_styles=False
     )
+    key = f"view.{drawing.name if isinstance(drawing, Slider) else drawing.title}"
 
     def moved() -> None:
         if on_move and (move := st.session_state[key].get("moved")):
             on_move(float(move["value"]))
 
-    mount(key=key, data=spec | {"plotly": plotly_url(), "language": language.get()}, on_moved_change=guarded(moved))
-
-
-def chart(figure: Spec, key: str) -> None:
-    view(live.chart_view(figure), key)
+    spec = live.view(drawing) | {"plotly": plotly_url(), "language": language.get()}
+    mount(key=key, data=spec, on_moved_change=guarded(moved))

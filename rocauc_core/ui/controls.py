@@ -6,11 +6,11 @@ from typing import Any
 import streamlit as st
 
 from rocauc_core.errors import InputError
+from rocauc_core.formatting import exact
 from rocauc_core.i18n import _, language, speaking
 from rocauc_core.ingest import memory
 from rocauc_core.ingest.limits import MB, Limit
 from rocauc_core.ingest.readers.files import File
-from rocauc_core.present.figures import exact
 from rocauc_core.server import internals
 from rocauc_core.ui.session import session, workspace
 from rocauc_core.ui.typed import typed_number

@@ -1,24 +1,27 @@
 """The part of the Gain page that turns a file of scores into the list to mail."""
 
-from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from typing import Any
 
 import streamlit as st
 
+from rocauc_core.analyses import campaign
+from rocauc_core.analyses.basics import threshold_text
 from rocauc_core.errors import InputError, quoted
-from rocauc_core.exports.rows import Rows, as_csv, as_xlsx, formula_note, ranked_rows
-from rocauc_core.exports.sheets import SHEET_ROWS
+from rocauc_core.formatting import count
 from rocauc_core.i18n import _
 from rocauc_core.ingest.prospects import Prospects, prospects_of
-from rocauc_core.ingest.readers.files import File
+from rocauc_core.ingest.readers.files import File, open_table
 from rocauc_core.ingest.table import Table
-from rocauc_core.loading.customers import read_customers
-from rocauc_core.present import findings, mailing
-from rocauc_core.present.figures import count, exact
-from rocauc_core.selection import passing, select
-from rocauc_core.settings import Layout
+from rocauc_core.loading.prospects import read_customers
+from rocauc_core.mailing import notes
+from rocauc_core.mailing.rows import Rows, as_csv, as_xlsx, formula_note, ranked_rows
+from rocauc_core.mailing.selection import Selection, passing, select
+from rocauc_core.memo import remembered
+from rocauc_core.render.sheets import SHEET_ROWS
+from rocauc_core.review import ModelReview, Review
+from rocauc_core.settings import Columns, Layout
 from rocauc_core.ui import controls, downloads, show
 from rocauc_core.ui.customers import Customers, opened
 from rocauc_core.ui.layout_form import decimal_choice, layout_form, sheet_choice
@@ -31,32 +34,39 @@ def mailing_list(space: Workspace) -> None:
     label = _("New customers: a file with scores, and no labels yet")
     controls.uploader(label, "prospects", partial(_receive, space), several=False)
     with st.container(), st.spinner(_("Reading the file…")):
-        prospects = _from_new_file(space) if is_new else _from_data_in_use(space)
+        prospects = _prospects(space)
     if prospects is None:
         return
     source = quoted(prospects.table.name)
     show.note(_("The list is drawn from the {size} scored rows of {file}.", size=count(prospects.size), file=source))
-    inputs = prospects, model.name, model.lower, model.settings.prevalence, space.language
-    remember = space.review.remember
     with st.container():
         show.note(" ".join(inference.sentence() for inference in prospects.inferences))
-        for warning in remember(
-            "warnings", inputs, lambda: mailing.list_warnings(prospects, model if is_new else None)
-        ):
+        for warning in _warnings(model, prospects, is_new):
             show.alert("warning", warning)
 
     size = _size(space, prospects)
-    chosen = remember("selection", (*inputs, size), lambda: select(prospects, size, lower=model.lower))
-    rows = ranked_rows(prospects.table, chosen.rows)
-    outlook, over_budget = mailing.list_outlook(model, prospects.size, size)
+    best, formulas = _selected(model, prospects, size)
+    rows = ranked_rows(prospects.table, best.rows)
+    outlook, over_budget = notes.list_outlook(model, prospects.size, size)
     with st.container():
         show.note(outlook)
         show.alert("warning", over_budget)
-        show.note(mailing.tie_sentence(prospects, chosen))
+        show.note(notes.tie_sentence(prospects, best))
     with st.container():
         show.preview(rows, most=50)
     _files(rows)
-    show.alert("info", remember("formulas", chosen, lambda: formula_note(rows)))
+    show.alert("info", formulas)
+
+
+@remembered(worded=True)
+def _warnings(model: ModelReview, prospects: Prospects, is_new: bool) -> list[str]:
+    return notes.list_warnings(prospects, model if is_new else None)
+
+
+@remembered(worded=True)
+def _selected(model: ModelReview, prospects: Prospects, size: int) -> tuple[Selection, str | None]:
+    best = select(prospects, size, lower=model.lower)
+    return best, formula_note(ranked_rows(prospects.table, best.rows))
 
 
 def _change(space: Workspace, **changes: Any) -> None:
@@ -72,10 +82,10 @@ def _receive(space: Workspace, files: list[File]) -> None:
 
 def _size(space: Workspace, prospects: Prospects) -> int:
     model, typed = space.model, space.source.customers.top
-    top = min(model.suggested_top(prospects.size) if typed is None else typed, prospects.size)
+    top = min(campaign.suggested_top(model, prospects.size) if typed is None else typed, prospects.size)
     over_threshold = passing(prospects, model.threshold, lower=model.lower)
     ways = {"top": _("The top N"), "threshold": _("The same threshold")}
-    threshold = exact(findings.shown_threshold(model, model.threshold))
+    threshold = threshold_text(model)
     captions = [
         _("Rows: {count}", count=count(top)),
         _("Rows: {count}, at {threshold}", count=count(over_threshold), threshold=threshold),
@@ -107,7 +117,7 @@ def _size(space: Workspace, prospects: Prospects) -> int:
 def _files(rows: Rows) -> None:
     with st.container(horizontal=True):
         downloads.button(_("Download the list (Excel)"), "mailing_list.xlsx", partial(as_xlsx, rows), type="primary")
-        downloads.button(_("Download the list (CSV)"), "mailing_list.csv", lambda _progress: as_csv(rows))
+        downloads.button(_("Download the list (CSV)"), "mailing_list.csv", lambda: as_csv(rows))
     show.note(_("To open the list in Excel, take the Excel file: Excel drops leading zeros when it opens a CSV."))
     if len(rows.numbers) >= SHEET_ROWS:
         show.alert(
@@ -119,31 +129,37 @@ def _files(rows: Rows) -> None:
         )
 
 
-def _attempt(read: Callable[[], Prospects]) -> Prospects | InputError:
+@remembered(worded=True)
+def _read(
+    review: Review, model: str, file: File | None, layout: Layout, table: Table | InputError | None, chosen: Columns
+) -> Prospects | InputError:
     try:
-        return read()
+        if file is None:
+            return prospects_of(review.dataset, model)
+        # A file that did not open is tried again, so that its error is in the language in use.
+        return read_customers(
+            table if isinstance(table, Table) else open_table(file, layout), chosen, review.dataset.columns, model
+        )
     except InputError as error:
         return error.with_traceback(None)
 
 
-def _from_data_in_use(space: Workspace) -> Prospects | None:
-    dataset, name = space.review.dataset, space.model.name
-    if dataset.columns.count:
+def _prospects(space: Workspace) -> Prospects | None:
+    customers = space.source.customers
+    if customers.file is None and space.review.dataset.columns.count:
         show.note(_("The data in use holds counts, not people. Upload a file with one row for each person."))
         return None
-    return space.review.remember("prospects", name, lambda: prospects_of(dataset, name))
+    found = _read(space.review, space.model.name, customers.file, customers.layout, customers.table, customers.columns)
+    if customers.file:
+        _file_form(space, customers.file, found)
+    elif isinstance(found, InputError):
+        raise found
+    return found if isinstance(found, Prospects) else None
 
 
-def _from_new_file(space: Workspace) -> Prospects | None:
-    customers, review, name = space.source.customers, space.review, space.model.name
-    file, table, chosen = customers.file, customers.table, customers.columns
-    assert file is not None and table is not None
-
-    def read() -> Prospects:
-        # A file that did not open is tried again, so that its error is in the language in use.
-        if isinstance(cells := table if isinstance(table, Table) else opened(file, customers.layout), InputError):
-            raise cells
-        return read_customers(cells, chosen, review.dataset.columns, name)
+def _file_form(space: Workspace, file: File, found: Prospects | InputError) -> None:
+    customers = space.source.customers
+    table, chosen = customers.table, customers.columns
 
     def choose(**columns: Any) -> None:
         _change(space, columns=replace(space.source.customers.columns, **columns))
@@ -153,7 +169,6 @@ def _from_new_file(space: Workspace) -> Prospects | None:
             layout = replace(layout, header_row=None)
         _change(space, layout=layout, table=opened(file, layout))
 
-    found = review.remember("prospects", (table, chosen, name, space.language), lambda: _attempt(read))
     if isinstance(found, InputError):
         ask(found, "list", lambda answer: choose(**answer.columns))
     with st.container(horizontal=True):
@@ -167,4 +182,3 @@ def _from_new_file(space: Workspace) -> Prospects | None:
         sheet_choice("list", customers.layout, table, choose_layout)
         layout_form("list", customers.layout, table, choose_layout)
     controls.button(_("Remove the new file"), lambda: setattr(space.source, "customers", Customers()))
-    return None if isinstance(found, InputError) else found

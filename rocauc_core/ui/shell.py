@@ -6,11 +6,12 @@ from pathlib import Path
 
 import streamlit as st
 
-from rocauc_core.charts.live import web_asset
 from rocauc_core.errors import InputError
 from rocauc_core.i18n import _, speaking
-from rocauc_core.server import identity, internals, visits
+from rocauc_core.render.live import web_asset
+from rocauc_core.server import handover, identity, internals, visits
 from rocauc_core.ui import downloads, notices, show
+from rocauc_core.ui.controls import guarded
 from rocauc_core.ui.navigation import go_to
 from rocauc_core.ui.session import Session, session
 from rocauc_core.ui.sidebar import sidebar
@@ -33,6 +34,7 @@ def run(list_pages: Callable[[], dict[str, st.Page]]) -> None:
             show.lead(_("Sign in to use rocauc."))
             st.button(_("Sign in"), on_click=st.login, type="primary")
             return
+        _open_link(tab)
         name, top = next(name for name in pages if pages[name] is page), st.container()
         with top:
             _settle(tab, name)
@@ -61,6 +63,14 @@ def _admit(tab: Session) -> bool:
         return False
     visits.by_session[key], tab.visit.last_run = tab.visit, time.monotonic()
     return True
+
+
+def _open_link(tab: Session) -> None:
+    if token := st.query_params.pop("open", None):
+        if files := handover.files_for(token):
+            guarded(lambda: tab.workspace.receive(files))()
+        else:
+            tab.refusals.append(_("This link does not work any more."))
 
 
 def _carry_out_clicks(tab: Session) -> None:

@@ -1,16 +1,19 @@
 """Putting text and tables on the page. Whatever comes from a user stays text."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from html import escape
 
 import streamlit as st
 
-from rocauc_core.exports.rows import Rows
+from rocauc_core.blocks import Blocks, Sentence, Table
+from rocauc_core.formatting import count
 from rocauc_core.i18n import _
-from rocauc_core.present.figures import Grid, count
-from rocauc_core.present.html import grid_html
+from rocauc_core.mailing.rows import Rows
+from rocauc_core.progress import reporting_to
+from rocauc_core.render.html import table_html
+from rocauc_core.ui.component import draw as draw
 
 # Streamlit turns these into links, emoji and arrows even after they are escaped; an invisible joiner stops it.
 _REWRITTEN = re.compile(r"(:(?=[\w/+-])|www(?=\.)|@|[-<>~](?=[->=]))", re.IGNORECASE)
@@ -54,8 +57,22 @@ def facts(pairs: dict[str, str]) -> None:
     st.html(f'<dl class="rocauc-facts">{items}</dl>')
 
 
-def grid(table: Grid, *, titled: bool = False) -> None:
-    st.html(grid_html(table, titled=titled))
+def table(block: Table, *, titled: bool = False) -> None:
+    st.html(table_html(block, titled=titled))
+
+
+def blocks(every: Blocks, *, titled: bool = False) -> None:
+    for block in filter(None, every):
+        if isinstance(block, str):
+            note(block)
+        elif isinstance(block, Table):
+            table(block, titled=titled)
+        elif not isinstance(block, Sentence):
+            draw(block())
+        elif block.tone == "lead":
+            lead(block.text, block.detail)
+        else:
+            alert("info", block.text)
 
 
 def preview(rows: Rows, *, most: int = 100, of: int | None = None) -> None:
@@ -67,8 +84,9 @@ def preview(rows: Rows, *, most: int = 100, of: int | None = None) -> None:
 
 
 @contextmanager
-def progress(text: str) -> Iterator[Callable[[float], object]]:
+def progress(text: str) -> Iterator[None]:
     """A bar that appears only if there is work to report."""
     slot = st.empty()
-    yield lambda share: slot.progress(share, text)
+    with reporting_to(lambda share: slot.progress(share, text)):
+        yield
     slot.empty()

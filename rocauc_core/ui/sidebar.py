@@ -72,7 +72,7 @@ def _upload(space: Workspace, refusals: list[str]) -> None:
         downloads.button(
             _("Download a sample CSV"),
             "sample.csv",
-            lambda _progress: bytes(sample_file().data),
+            lambda: bytes(sample_file().data),
             type="tertiary",
             icon=":material/download:",
         )

@@ -8,9 +8,9 @@ from babel import Locale, UnknownLocaleError
 from babel.numbers import NumberFormatError, get_decimal_symbol, parse_decimal
 
 from rocauc_core.errors import InputError, quoted
+from rocauc_core.formatting import exact
 from rocauc_core.i18n import _
 from rocauc_core.ingest.words import fold
-from rocauc_core.present.figures import exact
 
 
 def typed_number(text: str, locale: str | None, *, whole: bool = False) -> float | None:

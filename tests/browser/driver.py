@@ -16,7 +16,8 @@ from playwright.sync_api import Browser, Locator, Page, sync_playwright
 
 ROCAUC = str(Path(sys.executable).with_name("rocauc"))
 PAGES = ("roc", "gain", "compare", "calibration", "data", "report", "learn")
-CHROMIUM = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
+_BROWSERS = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")  # the quickest first
+CHROMIUM = next(filter(None, map(shutil.which, _BROWSERS)), None)
 
 # Counts finished runs of the page, so that a test waits for the one that it caused.
 _COUNT_RUNS = """

@@ -46,7 +46,9 @@ def test_typing_clicking_keys_and_suggestions_set_the_threshold(visit):
 
     point = app.page.locator(".rocauc-plot .point").nth(4).bounding_box()
     app.page.mouse.move(point["x"] + 3, point["y"] + 3)
-    expect(app.page.locator(".hovertext")).to_have_text("Threshold 0.4TPR 100.00%FPR 50.00%")
+    expect(app.page.locator(".hovertext")).to_have_text(
+        "Threshold 0.4True positive rate (TPR) 100.00%False positive rate (FPR) 50.00%"
+    )
     with app.rerun():
         app.page.mouse.click(point["x"] + 3, point["y"] + 3)
     exact = app.page.get_by_role("textbox", name="Exact threshold")
@@ -109,7 +111,7 @@ def test_the_learn_page_follows_its_table(visit):
     app = visit()
     app.go("learn")
     expect(app.main).to_contain_text("TPR is 2/2 and FPR is 1/4")
-    expect(app.main.locator(".rocauc-grid").nth(1).locator("td").last).to_have_text("0.875")
+    expect(app.main.locator(".rocauc-table").nth(1).locator("td").last).to_have_text("0.875")
     grid = app.page.get_by_test_id("stDataFrame").bounding_box()
     app.page.mouse.dblclick(grid["x"] + grid["width"] - 40, grid["y"] + 52, delay=80)
     editor = app.page.locator("#portal textarea")
@@ -118,7 +120,7 @@ def test_the_learn_page_follows_its_table(visit):
         editor.press("Enter")
     app.go("roc")
     app.go("learn")
-    expect(app.main.locator(".rocauc-grid").nth(1).locator("td").last).to_have_text("0.625")
+    expect(app.main.locator(".rocauc-table").nth(1).locator("td").last).to_have_text("0.625")
     printed = []
     exec(app.page.locator("pre code").inner_text(), {"print": lambda *values: printed.append(values)})
     assert printed[-1] == (0.625,)

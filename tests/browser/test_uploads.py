@@ -83,9 +83,10 @@ def test_pasting_and_joining(visit, write):
     app.go("data")
     app.page.get_by_text("Add another file to these").click()
     app.upload(write("key,p_new\nd,0.1\nc,0.8\nb,0.2\na,0.7\n", "new.csv"), within=app.main)
-    expect(app.main).to_contain_text("no id column in common")
+    expect(app.main).to_contain_text("rows are matched by “id”, “key”")
+    app.choose("Id column of file 2", "p_new")
+    expect(app.main).to_contain_text("cannot be used yet")
     app.choose("Id column of file 2", "key")
-    app.choose("Id column of file 1", "id")
     app.go("compare")
     expect(app.main).to_contain_text("cannot tell “p_new” from “score”")
 

@@ -172,7 +172,7 @@ def differences(shown, review):
 
 def models(shown, review):
     headers = {"AUC": "auc", INTERVAL: "auc_ci", "Average precision": "average_precision", "KS": "ks", "Cases": "n"}
-    for place, model in enumerate(review.ranked):
+    for place, model in enumerate(review.ranked if review.pairs else ()):
         direction = "Higher scores" if model.sign == 1 else "Lower scores"
         values = under(headers, model.area | model.curve) | {"Model": model.name, "Positive means": direction}
         has_row(shown, "Models", place, values)

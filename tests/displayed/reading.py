@@ -1,13 +1,10 @@
 """Text, HTML, workbooks and pages, read as a person would: sentences, titled tables and charts."""
 
-import io
 import json
 import math
 import re
 from dataclasses import dataclass, field
 from html.parser import HTMLParser
-
-import openpyxl
 
 NUMBER = r"(?:< ?)?-?\d+(?:,\d{3})*(?:\.\d+)?%?|–"
 
@@ -123,8 +120,11 @@ class _Html(HTMLParser):
             self.shown.views.append(json.loads(self.words))
 
 
-def read_html(page):
-    _Html(shown := Shown()).feed(page.partition("</main>")[0])
+def read_html(page, model=None):
+    """With `model`, the sections about other models are skipped."""
+    sections = page.partition("</main>")[0].split("<section>")
+    own = (part for part in sections if not model or re.match(rf"\s*<h2>[^·<]*(· {re.escape(model)})?<", part))
+    _Html(shown := Shown()).feed("".join(own))
     return shown
 
 
@@ -140,13 +140,16 @@ def _as_excel_shows(cell):
     return format(cell.value, f"z{',' * (',' in pattern)}.{decimals}{'%' if '%' in pattern else 'f'}")
 
 
-def read_workbook(content):
-    """A table is a line with one cell, its title, followed by lines with several."""
+def read_workbook(book, others=()):
+    """A table is a line with one cell, its title, followed by lines with several. `others` are models to skip."""
     shown = Shown()
-    for sheet in openpyxl.load_workbook(io.BytesIO(content)):
-        headers = None
+    for sheet in book:
+        headers, about = None, None
         for line in sheet.iter_rows():
             cells = {cell.column: _as_excel_shows(cell) for cell in line if cell.value is not None}
+            about = line[0].value if line[0].font.size == 14 else about
+            if about in others:
+                continue
             if len(cells) < 2:
                 shown.sentences += cells.values()
                 headers = None

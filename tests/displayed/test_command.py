@@ -1,8 +1,10 @@
 """Every number and verdict in the command's four formats, against the oracle."""
 
+import io
 import json
 
 import numpy as np
+import openpyxl
 import pytest
 from sklearn.metrics import average_precision_score, roc_auc_score
 
@@ -24,46 +26,56 @@ def report(write, tmp_path):
     return report
 
 
-TABLES = (checks.headline, checks.at_threshold, checks.whole_curve, checks.cutoffs, checks.campaign, checks.segments)
+OF_MODEL = (
+    checks.headline,
+    checks.conclusion,
+    checks.corrections,
+    checks.at_threshold,
+    checks.whole_curve,
+    checks.cutoffs,
+)
+OF_MODEL += (checks.responses, checks.deciles, checks.campaign, checks.segments, checks.reliability)
 
 
-def test_text(truth, report):
-    parts = read_text(report(truth.case, "text").decode())
+def test_every_document_has_the_same_true_content_for_every_model(truth, report):
+    text, page = read_text(report(truth.case, "text").decode()), report(truth.case, "html").decode()
+    book = openpyxl.load_workbook(io.BytesIO(report(truth.case, "xlsx")))
     for name, model in truth.models.items():
-        for check in TABLES:
-            check(parts[name], model)
-        checks.gain_sentence(parts[name].text, model.gain())
-        checks.calibration(parts[name], model, is_active=model is truth.active)
-    checks.corrections(parts[None], truth.active)
-    for check in (checks.winner, checks.differences, checks.account):
-        check(parts[None], truth)
+        in_page, in_book = read_html(page, name), read_workbook(book, set(truth.models) - {name})
+        for shown in (text[name], in_page, in_book):
+            for check in OF_MODEL:
+                check(shown, model)
+            checks.gain_sentence(shown.text, model.gain())
+            checks.calibration(shown, model, is_active=model is truth.active)
+        for check in (checks.threshold_slider, checks.mailing_slider, checks.gain_charts, checks.calibration_charts):
+            check(in_page, model)
+        checks.says(in_page.text, "The tables below are for a threshold of {}.", model.threshold)
+        headers = checks.CELLS | {"Recall": "recall", "False positive rate": "fpr", "Precision": "precision"}
+        for number, row in enumerate(in_book.table("Points of the curve")):
+            checks.has_row(
+                in_book, "Points of the curve", number, checks.under(headers, model.at(float(row["Threshold"])))
+            )
 
-
-def test_html_and_workbook(truth, report):
-    page, book = read_html(report(truth.case, "html").decode()), read_workbook(report(truth.case, "xlsx"))
-    model = truth.active
-    for shown in (page, book):
-        for check in (*TABLES, checks.corrections, checks.conclusion, checks.responses, checks.deciles):
-            check(shown, model)
-        checks.calibration(shown, model)
-        checks.reliability(shown, model)
-        for check in (checks.winner, checks.differences, checks.account):
+    documents = text[None], read_html(page), read_workbook(book)
+    for shown in documents:
+        for check in (checks.winner, checks.models, checks.differences, checks.account):
             check(shown, truth)
-        checks.says(shown.text, "The threshold is {}.", model.threshold)
-        assert ("its 95% interval is DeLong's" in shown.text) == (model.area["auc_ci_method"] == "delong")
+        for name, model in truth.models.items():
+            (methods,) = (line for line in shown.sentences if line.startswith(f"The score “{name}” was judged"))
+            checks.says(methods, "The threshold is {}.", model.threshold)
+            assert ("its 95% interval is DeLong's" in methods) == (model.area["auc_ci_method"] == "delong")
+    checks.roc_charts(read_html(page, truth.active.name), truth)
+    checks.comparison_charts(read_html(page, truth.active.name), truth)
 
-    for check in (checks.threshold_slider, checks.mailing_slider, checks.gain_charts, checks.calibration_charts):
-        check(page, model)
-    checks.roc_charts(page, truth)
-    checks.comparison_charts(page, truth)
-    checks.says(page.text, "The tables below are for a threshold of {}.", model.threshold)
+    def tables(shown):
+        own = (table for table in shown.tables if not table[0].startswith("Points of the curve"))
+        return sorted(
+            repr((title, [{name: cell for name, cell in row.items() if cell} for row in rows])) for title, rows in own
+        )
 
-    checks.models(book, truth)
-    headers = checks.CELLS | {"Recall": "recall", "False positive rate": "fpr", "Precision": "precision"}
-    for number, row in enumerate(book.table("Points of the curve")):
-        checks.has_row(book, "Points of the curve", number, checks.under(headers, model.at(float(row["Threshold"]))))
-    for title, rows in page.tables:
-        assert book.table(title) == [{name: text for name, text in row.items() if text} for row in rows], title
+    assert tables(documents[0]) == tables(documents[1]) == tables(documents[2])
+    sentences = [line for line in documents[0].sentences if line.endswith(".") and not line.startswith(" ")]
+    assert [line for line in sentences if not all(line in shown.sentences for shown in documents)] == []
 
 
 def assert_holds(found, expected, path=""):

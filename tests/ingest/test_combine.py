@@ -1,8 +1,9 @@
 import pytest
 
 from rocauc_core import InputError
+from rocauc_core.analyses.compare import pairs
 from rocauc_core.errors import Question
-from rocauc_core.exports.rows import excluded_rows
+from rocauc_core.mailing.rows import excluded_rows
 from rocauc_core.review import Review
 from rocauc_core.settings import Columns
 from tests.layouts import Truth, as_file, joined
@@ -66,8 +67,8 @@ def test_separate_data_sets_get_the_unpaired_test():
         load("y,score\n1,4\n1,2\n0,3\n0,1\n0,\n", "label,score\n1,9\n1,5\n0,6\n0,7\n0,2\n", combine="separate")
     )
     assert [(model.estimate.n, model.model.excluded_count) for model in review.models] == [(4, 1), (5, 0)]
-    assert review.pairs[0].test.difference == pytest.approx(3 / 4 - 4 / 6)
-    assert review.pairs[0].test.df is not None
+    assert pairs(review)[0].test.difference == pytest.approx(3 / 4 - 4 / 6)
+    assert pairs(review)[0].test.df is not None
 
 
 @pytest.mark.parametrize("number", ["No", "", "id", None])

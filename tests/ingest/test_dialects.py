@@ -13,9 +13,9 @@ import polars as pl
 import pytest
 
 from rocauc_core import InputError
-from rocauc_core.exports.rows import excluded_rows
 from rocauc_core.i18n import speaking
 from rocauc_core.ingest.readers.files import File, open_table
+from rocauc_core.mailing.rows import excluded_rows
 from rocauc_core.predictions import Reason
 from rocauc_core.review import Review
 from rocauc_core.settings import Layout

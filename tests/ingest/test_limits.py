@@ -63,6 +63,7 @@ FILES = {
     "binary": (lambda: random.Random(0).randbytes(100_000), "binary"),
     "truncated xlsx": (lambda: workbook(Data=CELLS)[:2000], "damaged"),
     "truncated gzip": (lambda: gzip.compress(MODEL_1.encode())[:30], "damaged"),
+    "corrupt gzip": (lambda: gzip.compress(MODEL_1.encode())[:10] + b"\xff" * 60, "damaged"),
     "truncated parquet": (lambda: parquet([1, 0], 1)[:-20], "damaged"),
     "broken sheet": (lambda: rezipped(lambda xml: [xml[: xml.index(b'<row r="3"') + 20], b"<<"]), "damaged"),
     "giant line": (lambda: b"a" * 100 * MB, "longer than"),
@@ -97,6 +98,7 @@ FILES = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", FILES)
 def test_refused_within_bounds(kind, write):
     make, cause = FILES[kind]

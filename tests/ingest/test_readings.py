@@ -6,13 +6,14 @@ import numpy as np
 import pytest
 
 from rocauc_core import InputError
+from rocauc_core.analyses.compare import pairs
 from rocauc_core.errors import Question
-from rocauc_core.exports.rows import excluded_rows
 from rocauc_core.ingest.dataset import suggested
 from rocauc_core.ingest.labels import label_values
 from rocauc_core.ingest.prospects import prospects_of, read_prospects
 from rocauc_core.ingest.readers.files import open_table
 from rocauc_core.ingest.table import Table
+from rocauc_core.mailing.rows import excluded_rows
 from rocauc_core.predictions import Reason
 from rocauc_core.review import Review
 from rocauc_core.settings import Columns, Layout
@@ -161,7 +162,7 @@ def test_stacked_models_are_paired_and_every_row_is_accounted_for():
     assert sorted(map(int, excluded_rows(dataset.table, logistic).preview()["Line"])) == [63, 66, 67]
     for model in (forest, logistic):
         assert np.count_nonzero(~np.isnan(model.scores)) + model.excluded_count == SIZE
-    assert Review(dataset).pairs[0].test.n == SIZE - 4
+    assert pairs(Review(dataset))[0].test.n == SIZE - 4
     ids = dataset.table.read(dataset.table.text(dataset.table.find("id"))).to_series().to_list()
     assert logistic.scores[ids.index("K0009")] == T.q[9]
 

@@ -1,8 +1,8 @@
 import pytest
 
 from rocauc_core import InputError
+from rocauc_core.analyses.summary import odd_scores
 from rocauc_core.errors import Question
-from rocauc_core.present.findings import few_scores
 from rocauc_core.review import Review
 from tests.samples import csv_of, kinds, load, pairs_in
 
@@ -104,7 +104,7 @@ def test_only_an_unmistakable_weight_is_suggested():
 def test_a_predicted_class_as_the_score_is_explained():
     dataset = load("label,prediction\nyes,yes\nno,YES\nno,no\nyes,\n")
     assert pairs_in(dataset) == [(True, 1), (False, 1), (False, 0)]
-    assert "one corner" in few_scores(Review(dataset).active)
+    assert "one corner" in odd_scores(Review(dataset).active)
 
 
 def test_names_are_matched_loosely_but_never_between_twins():

@@ -57,7 +57,7 @@ ARGUMENTS = {
 }
 
 
-@pytest.mark.parametrize("name", CALLS)
+@pytest.mark.parametrize("name", sorted(CALLS.keys() - {"evaluate"}))  # which tests/api covers
 def test_every_argument_of_the_public_api_is_checked_and_named(name):
     call = CALLS[name]
     parameters = inspect.signature(call).parameters

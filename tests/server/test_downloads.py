@@ -4,8 +4,8 @@ import threading
 import numpy as np
 import pytest
 
-from rocauc_core import InputError
-from rocauc_core.exports.rows import as_xlsx, ranked_rows
+from rocauc_core import InputError, progress
+from rocauc_core.mailing.rows import as_xlsx, ranked_rows
 from rocauc_core.server import downloads, internals, visits
 from rocauc_core.server.downloads import Downloads
 from rocauc_core.server.identity import BROWSER_COOKIE, Visitor
@@ -18,16 +18,16 @@ def test_a_cancelled_workbook_stops_and_leaves_no_file(share, tmp_path, monkeypa
     table = load(csv_of(label=[0, 1] * 5000, score=np.random.default_rng(0).random(10_000))).table
     reached, go_on, own = threading.Event(), threading.Event(), Downloads()
 
-    def build(progress):
-        def pausing(done):
-            if done >= share and not go_on.is_set():
-                reached.set()
-                go_on.wait(60)
-            progress(done)
+    report = progress.report
 
-        return as_xlsx(ranked_rows(table, np.arange(9999)), pausing)
+    def pausing(done):
+        if done >= share and not go_on.is_set():
+            reached.set()
+            go_on.wait(60)
+        report(done)
 
-    download = own.start("list.xlsx", build)
+    monkeypatch.setattr(progress, "report", pausing)
+    download = own.start("list.xlsx", lambda: as_xlsx(ranked_rows(table, np.arange(9999))))
     assert reached.wait(60) and own.is_building("list.xlsx") and list(tmp_path.glob("*/*"))
     own.clear()
     go_on.set()
@@ -38,7 +38,7 @@ def test_a_cancelled_workbook_stops_and_leaves_no_file(share, tmp_path, monkeypa
 
 @pytest.mark.parametrize(("error", "told"), [(InputError("Too long."), "Too long."), (KeyError("secret"), "log")])
 def test_a_failure_is_told_without_its_insides(error, told):
-    def build(_progress):
+    def build():
         raise error
 
     (download := Downloads().start("list.csv", build)).wait(60)
@@ -47,7 +47,7 @@ def test_a_failure_is_told_without_its_insides(error, told):
 
 def test_a_finished_file_is_kept_only_for_a_while(monkeypatch):
     own = Downloads()
-    own.start("list.csv", lambda _progress: b"rows").wait(60)
+    own.start("list.csv", lambda: b"rows").wait(60)
     assert (own.drop_expired(), len(own.all)) == (False, 1)
     monkeypatch.setattr(downloads, "KEEP_SECONDS", -1)
     assert (own.drop_expired(), own.all) == (True, [])

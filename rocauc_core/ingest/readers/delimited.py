@@ -16,7 +16,7 @@ from rocauc_core.i18n import _
 from rocauc_core.ingest import memory
 from rocauc_core.ingest.limits import Limit
 from rocauc_core.ingest.readers.header import Header, find_header, row_names_are_likely, uncommented
-from rocauc_core.ingest.readers.survey import LONGEST_ROW, Stretch, joined, row_too_long, survey
+from rocauc_core.ingest.readers.survey import LONGEST_ROW, RowBlock, joined, row_too_long, survey
 from rocauc_core.ingest.table import SAMPLE_ROWS, Table, is_filled, lines_from
 from rocauc_core.settings import Layout
 
@@ -65,13 +65,13 @@ def read_delimited(
 
     # Polars skips lines by line feeds, and takes a leading "x" and a symbol for zlib compression.
     odd_top = padded or re.search(rb"\r(?!\n)|^x[^\w,;]", data[: offset + 2])
-    stretches = None if odd_top else survey(data, offset, separator, width)
+    blocks = None if odd_top else survey(data, offset, separator, width)
     skipped = starts[first]
-    if stretches is None:
+    if blocks is None:
         data, path, skipped = _standardised(data, offset, separator, padded, width, numbers[first]), None, 1
-        stretches = survey(data, 1, separator, width)
-        assert stretches is not None
-    shape, whole = joined(stretches), path or bytes(data)
+        blocks = survey(data, 1, separator, width)
+        assert blocks is not None
+    shape, whole = joined(blocks), path or bytes(data)
 
     def scan(columns: int, source: Path | bytes = whole, skipped: int = skipped) -> pl.LazyFrame:
         return pl.scan_csv(
@@ -90,7 +90,7 @@ def read_delimited(
     reading = replace(layout, separator=separator, header_row=0 if header.row is None else numbers[header.row] + 1)
     above = tuple(numbers[row] + 1 for row in header.data_above)
     table = Table(name, tuple(header.names), scan(width), shape.rows, origin, reading, lines_above_header=above)
-    if (end := joined(stretches[-2:])).rows >= SAMPLE_ROWS:
+    if (end := joined(blocks[-2:])).rows >= SAMPLE_ROWS:
         table = replace(table, last_rows=scan(width, b"\n" + data[end.start :], 1))
     if len(shape.long_rows):
         Limit.COLUMNS.check(widest := int(shape.long_widths.max()))
@@ -176,7 +176,7 @@ def _holds_rows(cell: str, separator: str, width: int) -> bool:
     return bool(lines) and sum(line.count(separator) >= max(width - 1, 1) for line in lines) > len(lines) / 2
 
 
-def _refuse_surplus_cells(wide: Table, shape: Stretch, header: Header) -> None:
+def _refuse_surplus_cells(wide: Table, shape: RowBlock, header: Header) -> None:
     """A surplus cell means that the row's cells have shifted. Only bare separators at the end are harmless."""
     width = len(header.names)
     filled = list(map(is_filled, wide.all_text))

@@ -11,6 +11,7 @@ from functools import cached_property
 from pathlib import Path
 
 import polars as pl
+from isal import isal_zlib
 
 from rocauc_core.errors import InputError, quoted
 from rocauc_core.i18n import _
@@ -33,6 +34,7 @@ class File:
     name: str
     data: bytes | mmap.mmap
     path: Path | None = None
+    table: Table | None = None  # of data that was never a file
 
     @classmethod
     def at(cls, path: Path) -> "File":
@@ -65,7 +67,7 @@ def open_tables(files: Sequence[File], layouts: Sequence[Layout]) -> list[Table]
 def open_table(file: File, layout: Layout) -> Table:
     Limit.UPLOAD_MB.check(len(file.data) / MB)
     try:
-        table = _read(file, layout)
+        table = file.table or _read(file, layout)
         if isinstance(file.data, mmap.mmap) and sys.platform != "win32":
             file.data.madvise(mmap.MADV_DONTNEED)  # Polars maps the file itself from here on
         return set_aside_totals(table.with_rows())
@@ -77,6 +79,7 @@ def open_table(file: File, layout: Layout) -> Table:
         OSError,
         EOFError,
         zlib.error,
+        isal_zlib.error,
         zipfile.BadZipFile,
         NotImplementedError,
         ValueError,

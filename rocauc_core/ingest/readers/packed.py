@@ -1,11 +1,12 @@
 """Taking a file out of gzip or zip. Sizes are checked first, so a small file that expands hugely is never held."""
 
-import gzip
 import io
 import re
 import zipfile
 from mmap import mmap
 from pathlib import PurePosixPath
+
+from isal import igzip
 
 from rocauc_core.errors import InputError, listed, quoted
 from rocauc_core.i18n import _
@@ -93,12 +94,12 @@ def _name(member: zipfile.ZipInfo) -> str:
 
 def _gunzip(packed: bytes | mmap, held: int) -> bytes:
     size = 0
-    with gzip.open(io.BytesIO(packed)) as stream:
+    with igzip.open(io.BytesIO(packed)) as stream:
         while block := stream.read(4 * MB):
             size += len(block)
             _require_room(held + size)
         stream.seek(0)
-        return stream.read(size)
+        return bytes(stream.read(size))
 
 
 def _require_room(size: int) -> None:

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from rocauc_core.errors import InputError
 from rocauc_core.i18n import _
 from rocauc_core.ingest.limits import MB, Limit
-from rocauc_core.metrics.arrays import both
+from rocauc_core.metrics.arrays import run_in_parallel
 from rocauc_core.predictions import Bools, Indices
 
 LONGEST_ROW = 4 * MB
@@ -24,8 +24,8 @@ Octets = NDArray[np.uint8]
 
 
 @dataclass(frozen=True)
-class Stretch:
-    """Some whole rows. They are numbered from the stretch's first."""
+class RowBlock:
+    """Some whole rows. They are numbered from the block's first."""
 
     start: int
     stop: int
@@ -48,48 +48,50 @@ def row_too_long() -> InputError:
     )
 
 
-def survey(data: bytes | mmap, start: int, separator: str, width: int) -> list[Stretch] | None:
+def survey(data: bytes | mmap, start: int, separator: str, width: int) -> list[RowBlock] | None:
     """None where the text is not standard CSV: it has a lone carriage return, or a quote in the middle of a cell."""
 
-    def walk(start: int, end: int) -> list[Stretch]:
-        stretches, size, rows = [], _CHUNK, 0
+    def walk(start: int, end: int) -> list[RowBlock]:
+        blocks, size, rows = [], _CHUNK, 0
         while start < end:
-            if stretch := _stretch(data, start, min(start + size, end), ord(separator), width):
-                stretches.append(stretch)
-                start, size, rows = stretch.stop, _CHUNK, rows + stretch.rows
+            if block := _row_block(data, start, min(start + size, end), ord(separator), width):
+                blocks.append(block)
+                start, size, rows = block.stop, _CHUNK, rows + block.rows
                 Limit.ROWS.check(rows)
             elif start + size >= end:
                 raise _NotStandard
             elif (size := 2 * size) > LONGEST_ROW:
                 raise row_too_long()
-        return stretches
+        return blocks
 
     # Before any quote, a line feed surely ends a row, so a second thread can start there.
     middle = data.find(b"\n", (start + len(data)) // 2) + 1
     if not middle or data.find(b'"', start, middle) >= 0:
         middle = len(data)
     try:
-        first, second = both(lambda: walk(start, middle), lambda: walk(middle, len(data)), size=len(data) // 100)
+        first, second = run_in_parallel(
+            lambda: walk(start, middle), lambda: walk(middle, len(data)), size=len(data) // 100
+        )
     except _NotStandard:
         return None
-    Limit.ROWS.check(sum(stretch.rows for stretch in first + second))
+    Limit.ROWS.check(sum(block.rows for block in first + second))
     return first + second
 
 
-def joined(stretches: list[Stretch]) -> Stretch:
-    firsts = np.cumsum([0, *(stretch.rows for stretch in stretches)])
-    placed = list(zip(firsts, stretches, strict=False))
-    return Stretch(
-        stretches[0].start if stretches else 0,
-        stretches[-1].stop if stretches else 0,
+def joined(blocks: list[RowBlock]) -> RowBlock:
+    firsts = np.cumsum([0, *(block.rows for block in blocks)])
+    placed = list(zip(firsts, blocks, strict=False))
+    return RowBlock(
+        blocks[0].start if blocks else 0,
+        blocks[-1].stop if blocks else 0,
         int(firsts[-1]),
-        np.concatenate([_NONE, *(first + stretch.long_rows for first, stretch in placed)]),
-        np.concatenate([_NONE, *(stretch.long_widths for stretch in stretches)]),
-        np.concatenate([_NONE, *(first + stretch.breaks for first, stretch in placed)]),
+        np.concatenate([_NONE, *(first + block.long_rows for first, block in placed)]),
+        np.concatenate([_NONE, *(block.long_widths for block in blocks)]),
+        np.concatenate([_NONE, *(first + block.breaks for first, block in placed)]),
     )
 
 
-def _stretch(data: bytes | mmap, start: int, stop: int, separator: int, width: int) -> Stretch | None:
+def _row_block(data: bytes | mmap, start: int, stop: int, separator: int, width: int) -> RowBlock | None:
     """The rows that end before `stop`, if any does."""
     chunk: Octets = np.frombuffer(data, np.uint8, stop - start, start)
     if stop == len(data) and chunk[-1] != _LF:
@@ -111,7 +113,7 @@ def _stretch(data: bytes | mmap, start: int, stop: int, separator: int, width: i
     widths = np.diff(_set_before(separators, ends), prepend=0) + 1
     long = np.flatnonzero(widths > width)
     broken = np.searchsorted(ends, breaks[breaks < ends[-1]])
-    return Stretch(start, start + int(ends[-1]) + 1, len(ends), long, widths[long], broken)
+    return RowBlock(start, start + int(ends[-1]) + 1, len(ends), long, widths[long], broken)
 
 
 def _inside_quotes(chunk: Octets, separator: int) -> Bools:

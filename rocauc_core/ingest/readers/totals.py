@@ -122,8 +122,11 @@ def _suspects(table: Table) -> dict[int, Row]:
     """Rows between the table's ends that begin like a total or like the header."""
     if not len(table.ends[0]) < table.height <= _SPREADSHEET_ROWS:
         return {}
-    leading = [table.text(column).str.strip_chars() for column in range(min(len(table.headers), 3))]
-    name = table.headers[len(leading) - 1].strip()
+    worded = [column for column, kind in enumerate(table.cells.collect_schema().dtypes()[:3]) if kind == pl.String]
+    if not worded:
+        return {}
+    leading = [table.text(column).str.strip_chars() for column in worded]
+    name = table.headers[worded[-1]].strip()
     odd = pl.any_horizontal(*(cell.str.contains(f"(?i){_ANY_TOTAL}") for cell in leading), leading[-1] == name)
     numbers = (
         table.read(odd).to_series().arg_true().to_numpy().astype(np.intp)[: 2_000_000 // max(len(table.headers), 20)]

@@ -1,0 +1,63 @@
+"""The one list of analyses. The navigation, the reports and `evaluate()` are made from it, in this order."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from rocauc_core.analyses import (
+    account,
+    calibration,
+    campaign,
+    compare,
+    cutoffs,
+    gain,
+    methods,
+    precision_recall,
+    roc,
+    segments,
+    summary,
+    threshold,
+)
+from rocauc_core.blocks import Blocks, Record, Table
+from rocauc_core.i18n import _
+
+
+@dataclass(frozen=True)
+class Analysis:
+    """Its functions take one model or, where it is `of_review`, the whole review."""
+
+    section: str
+    blocks: Callable[[Any], Blocks]
+    results: Callable[[Any], Record] = lambda _subject: {}  # what it adds to the JSON
+    table: Callable[[Any], Table] | None = None  # its data frame, where that is not its first table
+    needs: str = ""  # what it takes to apply
+    of_review: bool = False
+    has_page: bool = False  # the file of its name in pages/
+
+
+def analyses() -> dict[str, Analysis]:
+    A, thresholds, mailing, calibrating = Analysis, _("ROC and threshold"), _("Gain and mailing"), _("Calibration")
+    costs, column = _("a cost per item and a value per response"), _("a segment column")
+    rival, probabilities = _("a second model"), _("probabilities as scores")
+    return {
+        "summary": A(_("Conclusion"), summary.blocks, summary.results, summary.table),
+        "roc": A(thresholds, roc.blocks, table=roc.table, has_page=True),
+        "threshold": A(thresholds, threshold.blocks, threshold.results),
+        "cutoffs": A(thresholds, cutoffs.blocks, cutoffs.results),
+        "precision_recall": A(thresholds, precision_recall.blocks, precision_recall.results),
+        "gain": A(mailing, gain.blocks, gain.results, gain.table, has_page=True),
+        "deciles": A(mailing, gain.decile_blocks, gain.decile_results),
+        "campaign": A(mailing, campaign.blocks, campaign.results, needs=costs),
+        "compare": A(
+            _("Compare"), compare.blocks, compare.results, compare.differences, rival, of_review=True, has_page=True
+        ),
+        "segments": A(_("Segments"), segments.blocks, segments.results, segments.table, column),
+        "calibration": A(
+            calibrating, calibration.blocks, calibration.results, calibration.groups, probabilities, has_page=True
+        ),
+        "decision_curve": A(
+            calibrating, calibration.decision_blocks, table=calibration.decision_table, needs=probabilities
+        ),
+        "account": A(_("Account of rows"), account.blocks, account.results, of_review=True),
+        "methods": A(_("Methods"), methods.blocks, methods.results, of_review=True),
+    }

@@ -1,0 +1,46 @@
+"""What was read, and what became of every row."""
+
+from rocauc_core.blocks import Blocks, Record, Table, fields
+from rocauc_core.errors import quoted
+from rocauc_core.i18n import _
+from rocauc_core.predictions import Reason
+from rocauc_core.review import Review
+
+
+def reason_text(reason: Reason) -> str:
+    return {
+        Reason.TOTAL: _("Totals row"),
+        Reason.HEADER: _("Repeated header"),
+        Reason.DUPLICATE_ID: _("Id occurs more than once"),
+        Reason.MISSING_ID: _("No id"),
+        Reason.UNMATCHED_ID: _("Id is not matched in the other file"),
+        Reason.MISSING_LABEL: _("No label"),
+        Reason.LEFT_OUT: _("Label value left out"),
+        Reason.MISSING_SCORE: _("No score"),
+        Reason.MISSING_WEIGHT: _("No count or weight"),
+        Reason.ZERO_WEIGHT: _("Count or weight is zero"),
+    }[reason]
+
+
+def results(review: Review) -> Record:
+    columns = review.dataset.columns
+    inferences = [
+        fields(each, "kind", "columns", "values") | {"text": each.sentence()} for each in review.dataset.inferences
+    ]
+    return fields(review.predictions, "label", "positive") | {
+        "count": columns.count or None,
+        "weight": columns.weight or None,
+        "prevalence": review.settings.prevalence,
+        "inferences": inferences,
+    }
+
+
+def blocks(review: Review) -> Blocks:
+    models, sheet = review.models, review.dataset.table.reading.sheet
+    rows = [{"": _("Used")} | {model.name: model.rows_used for model in models}]
+    for reason in dict.fromkeys(reason for model in models for reason in model.model.excluded):
+        rows.append(
+            {"": reason_text(reason)} | {each.name: len(each.model.excluded.get(reason, ())) for each in models}
+        )
+    names = {"": _("Rows")} | {model.name: model.name for model in models}
+    yield Table(_("Account of rows"), list(names), rows, names, [sheet and _("Sheet: {name}", name=quoted(sheet))])

@@ -1,0 +1,80 @@
+"""The methods paragraph, written from the settings in force."""
+
+from collections.abc import Iterator
+
+from rocauc_core.analyses import campaign
+from rocauc_core.analyses.basics import correction, rule_of_threshold, threshold_text
+from rocauc_core.blocks import Record
+from rocauc_core.errors import quoted
+from rocauc_core.formatting import count, exact
+from rocauc_core.i18n import _
+from rocauc_core.metrics.bootstrap import SEED
+from rocauc_core.review import ModelReview, Review
+
+
+def _of_model(model: ModelReview) -> Iterator[str]:
+    yield _(
+        "The score {score} was judged against the label {label}, with {positive} as the positive class.",
+        score=quoted(model.name),
+        label=quoted(model.review.predictions.label),
+        positive=quoted(model.review.predictions.positive),
+    )
+    yield rule_of_threshold(model)
+    yield _("The threshold is {threshold}.", threshold=threshold_text(model))
+    if model.estimate.ci_method == "logit_score":
+        yield _(
+            "The AUC counts ties as half. DeLong's plain interval would cover too rarely here, so the 95% interval has "
+            "the wider ends of DeLong's on the logit scale and a score interval with Hanley and McNeil's variance."
+        )
+    else:
+        yield _("The AUC counts ties as half, and its 95% interval is DeLong's.")
+    if bands := model.bands:
+        yield _(
+            "The ROC band and the intervals of average precision and partial AUC are percentiles of {replicates} "
+            "stratified bootstrap resamples (seed {seed}). The band is at least as wide as Wilson's interval, and "
+            "none is given where the cases are too few.",
+            replicates=count(bands.replicates),
+            seed=SEED,
+        )
+
+
+def _of_all(review: Review) -> Iterator[str]:
+    settings = review.settings
+    yield _(
+        "Rates have Wilson intervals and likelihood ratios log intervals. Average precision is step-wise. A cut "
+        "through tied scores counts pro rata."
+    )
+    if settings.prevalence is not None:
+        yield _("At the true share, precision and NPV have Mercaldo's logit intervals instead.")
+    yield _("Suggested cut-offs were chosen on these same rows, so their results are optimistic.")
+    yield from filter(None, [correction(review)])
+    if costs := settings.rules.get("min_cost"):
+        yield _(
+            "A false alarm costs {alarm} and a miss {miss}.", alarm=exact(costs.false_alarm), miss=exact(costs.miss)
+        )
+    if size := settings.list_size:
+        yield _("The number flagged, cost and mailing figures are scaled to a list of {size}.", size=count(size))
+    if prices := campaign.economics(review.active):
+        yield _(
+            "The campaign has a cost per item of {item}, a value per response of {value}, a fixed cost of {fixed} "
+            "and a budget of {budget}.",
+            item=exact(prices.cost_per_item),
+            value=quoted(settings.value_column) if settings.value_column else exact(settings.value_per_response or 0),
+            fixed=exact(prices.fixed_cost),
+            budget=_("any size") if prices.budget is None else exact(prices.budget),
+        )
+    if len(review.models) > 1:
+        yield _(
+            "Models were compared by DeLong's two-sided test: paired on the rows that both scored, unpaired where "
+            "they share none, and with Holm's correction where there are more than two."
+        )
+    if any(model.sample.is_probability for model in review.models):
+        yield _("Calibration slope and intercept come from one logistic regression on the logit of the score.")
+
+
+def blocks(review: Review) -> list[str]:
+    return [*(" ".join(_of_model(model)) for model in review.models), " ".join(_of_all(review))]
+
+
+def results(review: Review) -> Record:
+    return {"methods": blocks(review)}

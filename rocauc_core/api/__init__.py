@@ -1,0 +1,1 @@
+"""`evaluate()`: the whole review from Python."""

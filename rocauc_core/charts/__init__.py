@@ -1,1 +1,0 @@
-"""Results as Plotly figures, and the component that draws them. No statistics."""

@@ -1,0 +1,1 @@
+"""Blocks as text, JSON, HTML, workbooks and Plotly figures. It knows no analysis."""
