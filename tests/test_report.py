@@ -144,6 +144,7 @@ def test_every_figure_fits_plotlys_schema():
 )
 @pytest.mark.parametrize("labels", [[1, 0, 1, 0], [1, 0, 0, 0]])
 @pytest.mark.parametrize("lower", [(), ("score",)])
+@pytest.mark.slow
 def test_odd_scores_still_give_every_report(scores, labels, lower, language):
     text = csv_of(label=labels, score=scores, p=scores[::-1], area=list("aabb"))
     review = review_of(

@@ -34,6 +34,7 @@ SETTINGS = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("language", LANGUAGES)
 @pytest.mark.parametrize("demo", demos())
 def test_nothing_raises(demo, language, monkeypatch):
