@@ -69,6 +69,7 @@ def _measures(_language: str) -> dict[str, Measure]:
             _("Undefined: every row is flagged."),
         ),
         "accuracy": M(_("Accuracy"), "percent", _("The share of all rows that are called correctly.")),
+        "balanced_accuracy": M(_("Balanced accuracy"), "percent", _("The mean of recall and specificity.")),
         "mcc": M(
             _("MCC"),
             "decimal",

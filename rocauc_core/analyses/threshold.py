@@ -13,7 +13,7 @@ from rocauc_core.predictions import Indices
 from rocauc_core.review import ModelReview
 
 # Those without an interval, by their names in `Confusion`.
-_PLAIN = ("f1", "accuracy", "mcc", "fpr")
+_PLAIN = ("f1", "accuracy", "balanced_accuracy", "mcc", "fpr")
 
 
 def confusion_of(model: ModelReview) -> Confusion:

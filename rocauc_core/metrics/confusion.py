@@ -62,6 +62,10 @@ class Confusion:
         return ratio(tp + tn, tp + fp + tn + fn)
 
     @property
+    def balanced_accuracy(self) -> Any:
+        return (self.recall + self.specificity) / 2
+
+    @property
     def mcc(self) -> Any:
         tp, fp, tn, fn = self.in_population
         return ratio(tp * tn - fp * fn, np.sqrt((tp + fp) * (tp + fn)) * np.sqrt((tn + fp) * (tn + fn)))

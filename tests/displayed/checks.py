@@ -79,7 +79,9 @@ def conclusion(shown, model):
 
 def at_threshold(shown, model, *, with_matrix=True):
     at = model.at_threshold
-    rows = RATES | AMOUNTS | {"NPV": "npv", "Accuracy": "accuracy", "MCC": "mcc"}
+    rows = (
+        RATES | AMOUNTS | {"NPV": "npv", "Accuracy": "accuracy", "Balanced accuracy": "balanced_accuracy", "MCC": "mcc"}
+    )
     rows |= {"Positive likelihood ratio": "positive_likelihood", "Negative likelihood ratio": "negative_likelihood"}
     for row, key in (rows | CELLS | {"Threshold": "threshold"} if with_matrix else rows).items():
         has_row(shown, "At the threshold", row, {"Value": at.get(key), INTERVAL: at.get(f"{key}_ci")})

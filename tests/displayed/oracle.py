@@ -109,6 +109,7 @@ class Model:
             "npv": divide(tn, tn + fn),
             "f1": 2 * tp / (2 * tp + fp + fn),
             "accuracy": (tp + tn) / self.population,
+            "balanced_accuracy": (tp / (tp + fn) + tn / (tn + fp)) / 2,
         }
         if "cost_fp" in self.settings:
             found["cost"] = fp * self.settings["cost_fp"] + fn * self.settings["cost_fn"]
