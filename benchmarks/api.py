@@ -11,7 +11,18 @@ from sklearn import metrics
 
 from benchmarks import data
 from benchmarks.measure import duration, ratio, row, table, timed
-from rocauc_core import Economics, Rule, auc, auc_estimate, average_precision, best_cutoff, compare, plan, rank
+from rocauc_core import (
+    Economics,
+    Rule,
+    auc,
+    auc_estimate,
+    average_precision,
+    best_cutoff,
+    compare,
+    evaluate,
+    plan,
+    rank,
+)
 from rocauc_core.metrics.bootstrap import bootstrap
 from rocauc_core.metrics.calibration import calibration, losses
 from rocauc_core.metrics.gain import deciles
@@ -22,6 +33,10 @@ def run() -> None:
     for size in data.SIZES:
         for shape in data.SHAPES:
             _auc(size, shape)
+    table("`evaluate(label=y, score=p).metrics()`", "Rows", "Shape", "rocauc", "`roc_auc_score` alone", "Ratio")
+    for size in data.SIZES:
+        for shape in data.SHAPES:
+            _evaluate(size, shape)
     _evidence()
     table("Other functions, balanced and continuous", "Function", *(f"{size:,} rows" for size in data.SIZES))
     timings = [_functions(size) for size in data.SIZES]
@@ -38,6 +53,15 @@ def _auc(size: int, shape: data.Shape) -> None:
     rapid = timed(lambda: rapidstats.metrics.roc_auc(labels, scores, weights))
     learn = timed(lambda: metrics.roc_auc_score(labels, scores, sample_weight=weights))
     row(size, shape.name, duration(ours), duration(rapid), ratio(rapid, ours), duration(learn), ratio(learn, ours))
+
+
+def _evaluate(size: int, shape: data.Shape) -> None:
+    rows = data.rows(size, shape)
+    labels, scores = rows["label"].to_numpy().astype(int), rows["score"].to_numpy()
+    weights = rows["weight"].to_numpy() if shape.is_weighted else None
+    ours = timed(lambda: evaluate(label=labels, score=scores, weight=weights).metrics())
+    theirs = timed(lambda: metrics.roc_auc_score(labels, scores, sample_weight=weights))
+    row(size, shape.name, duration(ours), duration(theirs), ratio(theirs, ours))
 
 
 def _evidence() -> None:

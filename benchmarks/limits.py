@@ -2,6 +2,8 @@
 
 import gzip
 
+import numpy as np
+import polars as pl
 import xlsxwriter
 
 from benchmarks import data
@@ -21,6 +23,11 @@ def run() -> None:
             for number, values in enumerate(rows.iter_rows(), 1):
                 cells.write_row(number, 0, [*values, *range(20, 25)])
     row("A sheet of 10,000,000 cells: read", process(ROCAUC, "report", sheet, "--label", "label"))
+    wide = data.FOLDER / "wide.csv"
+    sparse = np.random.default_rng(0).random((20_000, 1500)) < 0.01
+    data.rows(20_000).select("label", "score").hstack(pl.DataFrame(sparse.astype(np.int8))).write_csv(wide)
+    row("1,500 columns, suggested", process(ROCAUC, "report", wide))
+    row("1,500 columns, named", process(ROCAUC, "report", wide, "--label", "label", "--score", "score"))
     too_much = {
         "One line of 100 MB": b"a" * 100 * MB,
         "50,000 columns": (b"1," * 50_000 + b"\n") * 20,
