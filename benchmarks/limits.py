@@ -14,6 +14,7 @@ from tests.browser.driver import ROCAUC
 
 def run() -> None:
     table("At and beyond the limits", "File", "rocauc report")
+    data.FOLDER.mkdir(exist_ok=True)
     sheet = data.FOLDER / "full.xlsx"
     if not sheet.exists():
         rows = data.rows(999_999)

@@ -12,7 +12,6 @@ from rocauc_core.render.json import as_json
 from rocauc_core.render.text import as_text
 from rocauc_core.review import ModelReview, Review
 
-FORMATS = ("text", "json", "html", "xlsx")
 JSON_VERSION = 1
 
 

@@ -5,7 +5,6 @@ from typing import Any
 
 import numpy as np
 
-from rocauc_core import progress
 from rocauc_core.ingest import memory
 from rocauc_core.ingest.dataset import Dataset
 from rocauc_core.memo import remembered
@@ -108,7 +107,7 @@ class ModelReview:
         if not self.settings.bootstrap:
             return None
         self.review.require_memory()
-        return bootstrap.bands(self.ranking, self.settings.partial_auc_limit, progress=progress.report)
+        return bootstrap.bands(self.ranking, self.settings.partial_auc_limit)
 
     @property
     def threshold(self) -> float:

@@ -4,7 +4,6 @@ from functools import partial
 
 import numpy as np
 
-from rocauc_core import progress
 from rocauc_core.analyses import roc
 from rocauc_core.analyses.basics import population, too_small
 from rocauc_core.analyses.threshold import counted
@@ -49,7 +48,7 @@ def is_in_force(model: ModelReview, cutoff: Cutoff) -> bool:
 def _resampled(model: ModelReview, rule: Rule) -> bootstrap.CutoffCheck | None:
     model.review.require_memory()
     ranking = model.mailing if rule.goal == "max_flagged" else model.ranking
-    return bootstrap.check_cutoff(ranking, rule, progress=progress.report)
+    return bootstrap.check_cutoff(ranking, rule)
 
 
 def _record(model: ModelReview, cutoff: Cutoff) -> Record:

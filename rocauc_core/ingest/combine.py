@@ -33,7 +33,7 @@ def combine(tables: Sequence[Table], choice: Columns) -> Table:
     ids = id_columns(tables, choice.ids)
     names = tuple(table.columns[column] for table, column in zip(tables, ids, strict=True))
     is_suggested = not choice.ids or "" in choice.ids
-    return replace(_join(tables, ids), ids=names, inferences=(Inference("join", "id", names),) * is_suggested)
+    return replace(_join(tables, ids), ids=names, inferences=(Inference("join", names),) * is_suggested)
 
 
 def bytes_to_rearrange(table: Table) -> int:

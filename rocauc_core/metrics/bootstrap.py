@@ -7,17 +7,17 @@ from typing import Any
 
 import numpy as np
 
+from rocauc_core import progress
 from rocauc_core.errors import InputError
 from rocauc_core.i18n import _
 from rocauc_core.metrics.area import auc, average_precision, partial_auc
-from rocauc_core.metrics.arguments import EXACT_INTEGERS, shown
+from rocauc_core.metrics.arguments import EXACT_INTEGERS
 from rocauc_core.metrics.arrays import ratio, run_in_parallel
 from rocauc_core.metrics.cutoffs import Rule, best_steps, step_thresholds
 from rocauc_core.metrics.delong import auc_estimate
 from rocauc_core.metrics.proportions import Interval, wilson
 from rocauc_core.metrics.ranking import ClassScores, Curve, Ranking
 from rocauc_core.predictions import Floats, Indices
-from rocauc_core.progress import Progress
 
 SEED = 1
 
@@ -104,7 +104,6 @@ def bootstrap(
     statistic: Callable[[Curve, Callable[[], Curve]], Sequence[float] | Floats],
     *,
     replicates: int | None = None,
-    progress: Progress | None = None,
 ) -> Floats:
     """One row of `statistic(resample, out_of_bag)` for each replicate."""
     if (cases := max(ranking.positive.size, ranking.negative.size)) > EXACT_INTEGERS:
@@ -136,8 +135,7 @@ def bootstrap(
     for first in range(0, len(batches), 2):
         for batch in run_in_parallel(partial(run, batches[first]), partial(run, batches[first + 1]), size=10 * steps):
             rows += batch
-        if progress:
-            progress((first + 2) / len(batches))
+        progress.report((first + 2) / len(batches))
     return np.array(rows)
 
 
@@ -150,15 +148,13 @@ def _tpr_at(curve: Curve, fpr: Floats) -> Floats:
     return tpr
 
 
-def bands(ranking: Ranking, max_fpr: float, *, progress: Progress | None = None) -> Bands:
+def bands(ranking: Ranking, max_fpr: float) -> Bands:
     """Percentile intervals. The ROC band is pointwise, on TPR at fixed FPR.
 
     >>> bands(rank([0, 1] * 100, range(200)), 0.1).replicates
     2000
     """
     partial_area = partial_auc(ranking, max_fpr)  # refuses a wrong argument before any resampling
-    if not (progress is None or callable(progress)):
-        raise InputError(_("`progress` must be a function, but is {value}.", value=shown(progress)))
     estimate = auc_estimate(ranking)
     positives, negatives = estimate.effective
     fpr = BAND_FPR[_is_carried(BAND_FPR, negatives)]
@@ -168,7 +164,7 @@ def bands(ranking: Ranking, max_fpr: float, *, progress: Progress | None = None)
         summaries = [auc(curve), average_precision(curve), part.raw, part.standardized]
         return np.concatenate([summaries, _tpr_at(curve, fpr)])
 
-    rows = bootstrap(ranking, statistic, progress=progress)
+    rows = bootstrap(ranking, statistic)
     low, high = np.quantile(rows, [0.025, 0.975], axis=0)
     # Where the sample's TPR is 0 or 1, so is that of every resample. Wilson's interval still has width there.
     least = np.array([wilson(tpr * positives, positives) for tpr in _tpr_at(ranking, fpr).clip(0, 1)]).reshape(-1, 2)
@@ -193,7 +189,7 @@ def _is_carried(rate: Any, cases: float) -> Any:
     return np.minimum(rate, 1 - rate) * cases >= LEAST_ON_EACH_SIDE - 1e-9
 
 
-def check_cutoff(ranking: Ranking, rule: Rule, *, progress: Progress | None = None) -> CutoffCheck | None:
+def check_cutoff(ranking: Ranking, rule: Rule) -> CutoffCheck | None:
     """Choose the cut-off anew in each resample and try it out of bag. None where no resample can."""
 
     def statistic(curve: Curve, out_of_bag: Callable[[], Curve]) -> list[float]:
@@ -202,7 +198,7 @@ def check_cutoff(ranking: Ranking, rule: Rule, *, progress: Progress | None = No
         rest, step = out_of_bag(), steps[0]
         return [step, ratio(rest.tp[step], rest.positives), 1 - ratio(rest.fp[step], rest.negatives)]
 
-    rows = bootstrap(ranking, statistic, progress=progress)
+    rows = bootstrap(ranking, statistic)
     rows = rows[~np.isnan(rows).any(axis=1)]
     if not len(rows):
         return None

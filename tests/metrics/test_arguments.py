@@ -37,7 +37,6 @@ ARGUMENTS = {
     "wide_bins": ([0.7], [None, "all"]),
     "mailed": (3, [-1, None, np.nan, [1, -2], "3"]),
     "max_fpr": (0.5, [0, 10, *AMOUNT]),
-    "progress": (None, [True]),
     "prevalence": (0.1, [0, 1, 5, *AMOUNT]),
     "size": (100, [0, *AMOUNT]),
     "rule": (Rule("f1"), ["f1"]),

@@ -5,6 +5,7 @@ from sklearn.metrics import average_precision_score, roc_curve
 
 from rocauc_core import InputError, Rule, auc, auc_estimate, bands, best_cutoff, rank
 from rocauc_core.metrics.bootstrap import bootstrap, check_cutoff
+from rocauc_core.progress import reporting_to
 
 
 def binormal(seed, size, share=0.4):
@@ -78,7 +79,8 @@ def test_huge_counts_are_resampled_or_refused():
 def test_the_seed_and_not_the_row_order_decides():
     labels, scores, weights = binormal(3, 200)
     scores, seen = np.round(scores), []
-    first = bands(rank(labels, scores, weights=weights), 0.1, progress=seen.append)
+    with reporting_to(seen.append):
+        first = bands(rank(labels, scores, weights=weights), 0.1)
     second = bands(rank(labels[::-1], scores[::-1], weights=weights[::-1]), 0.1)
     assert (first.auc, first.tpr_low.tolist()) == (second.auc, second.tpr_low.tolist())
     assert seen == sorted(seen) and seen[-1] == 1

@@ -9,7 +9,7 @@ from rocauc_core.i18n import _
 from rocauc_core.ingest import words
 from rocauc_core.ingest.categories import read_classes
 from rocauc_core.ingest.columns import predicted
-from rocauc_core.ingest.columns.inference import Inference, Kind
+from rocauc_core.ingest.columns.inference import Inference
 from rocauc_core.ingest.columns.outputs import adds_to_one
 from rocauc_core.ingest.columns.profile import Profile
 from rocauc_core.ingest.columns.reading import Reading
@@ -56,7 +56,7 @@ class Conversion:
                 Score(
                     each,
                     cells if each is column else read_numbers(each.table, each.index, wanted),
-                    (Inference("class_column", "score", (each.title,), (text,)),),
+                    (Inference("class_column", (each.title,), (text,)),),
                     score_class=text,
                 )
                 for each, text in zip(reading.output.columns, reading.classes, strict=True)
@@ -64,7 +64,7 @@ class Conversion:
             ]
         refuse_merged_numbers(column.table, column.index, cells)
         is_wrapped = any(words.unwrapped(cell) != cell for cell in column.examples)
-        score = Score(column, cells, (Inference("unwrapped", "score", (column.title,)),) * is_wrapped)
+        score = Score(column, cells, (Inference("unwrapped", (column.title,)),) * is_wrapped)
         if reading.confidence_in:
             return [_from_confidence(score, reading.confidence_in, positive, classes)]
         own = reading.own_class
@@ -78,7 +78,7 @@ class Conversion:
             if choice.score_class:
                 raise _not_convertible(column, positive, "score_class")
             return [score]  # points are never turned round for the user
-        said = Inference("other_class", "score_class", (column.title,), (own, *positive))
+        said = Inference("other_class", (column.title,), (own, *positive))
         return [Score(column, _complement(column, cells, _scale(cells)), (*score.inferences, said), "", own, True)]
 
 
@@ -99,7 +99,7 @@ def with_scores(choice: Columns, scores: list[Score]) -> Columns:
 def _from_vectors(reading: Reading, cells: Vectors, positive: tuple[str, ...]) -> Score:
     column, numbers = reading.output.last, cells.numbers
     positions = [position for position, text in enumerate(reading.classes) if text in positive]
-    kind: Kind = "vector"
+    kind = "vector"
     if len(reading.classes) == 1 and not positions:  # every cell names the same class, and it is the other one
         values = _complement(column, numbers[:, 0], 1)
     elif not positions:
@@ -119,7 +119,7 @@ def _from_vectors(reading: Reading, cells: Vectors, positive: tuple[str, ...]) -
                 "score",
             )
     is_pair = numbers.shape[1] == 2 and not cells.names
-    said = Inference(kind, "score_class" if is_pair else "score", (column.title,), positive)
+    said = Inference(kind, (column.title,), positive)
     return Score(column, values, (said,), "", reading.classes[1] if is_pair else "", is_pair)
 
 
@@ -156,7 +156,7 @@ def _from_confidence(score: Score, prediction: Profile, positive: tuple[str, ...
     says_no = found.among(text for text in texts if matched[text] not in positive)
     values = np.where(says_yes, score.values, np.nan)
     values[says_no] = _complement(column, score.values[says_no], scale)
-    said = Inference("confidence", "confidence_in", (column.title, prediction.title), positive)
+    said = Inference("confidence", (column.title, prediction.title), positive)
     return Score(column, values, (*score.inferences, said), prediction.title)
 
 

@@ -28,8 +28,8 @@ def confirm(predictions: Predictions, readings: list[Reading], classes: Classes,
 def inferences(classes: Classes, readings: list[Reading]) -> list[Inference]:
     if classes.basis == "score":
         column = next(reading.output.last for reading in readings if reading.own_class)
-        return [Inference("positive_from_score", "positive", (column.title,), classes.positive)]
-    return [Inference("rarer_class", "positive", (), classes.positive)] if classes.basis == "rarer" else []
+        return [Inference("positive_from_score", (column.title,), classes.positive)]
+    return [Inference("rarer_class", (), classes.positive)] if classes.basis == "rarer" else []
 
 
 def _runs_backwards(predictions: Predictions, model: Model) -> bool:

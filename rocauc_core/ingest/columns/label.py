@@ -58,7 +58,7 @@ def find_label(columns: list[Profile], scores: list[Profile]) -> tuple[Profile, 
             raise _which(rivals)
         # A file that has a prediction under its own name has no need to call it the label.
         if fits and claims[best] < Claim.EVENT:
-            return best, [Inference("predicted_class", "label", (fits[0].title, best.title))]
+            return best, [Inference("predicted_class", (fits[0].title, best.title))]
         if fits or best.says(words.TRUTH):
             return best, _said(best, claims)
 
@@ -71,7 +71,7 @@ def find_label(columns: list[Profile], scores: list[Profile]) -> tuple[Profile, 
     truths = [column for column in rivals if column.says(words.TRUTH)]
     others = [column for column in rivals if column not in truths]
     if len(truths) == 1 and all(_sign_of_prediction(column, outputs) for column in others):
-        return truths[0], [Inference("predicted_class", "label", (others[0].title, truths[0].title))]
+        return truths[0], [Inference("predicted_class", (others[0].title, truths[0].title))]
     raise _which(rivals)
 
 
@@ -217,7 +217,7 @@ def _unless_predicted(
         and claims[others[0]] >= Claim.EVENT
         and _shares_classes(label, others[0])
     ):
-        return others[0], [Inference("predicted_class", "label", (label.title, others[0].title))]
+        return others[0], [Inference("predicted_class", (label.title, others[0].title))]
     if others:
         raise _which([*others, label])
     if output.is_distribution or (not is_cut and (is_long or says_confidence)):
@@ -230,7 +230,7 @@ def _said(label: Profile, claims: dict[Profile, Claim]) -> list[Inference]:
     has_rival = any(claim >= Claim.YES_OR_NO for column, claim in claims.items() if column is not label)
     is_flag = claims[label] < Claim.EVENT and label.says(words.FLAG)
     is_plain = claims[label] == Claim.LABEL or (claims[label] >= Claim.YES_OR_NO and not has_rival and not is_flag)
-    return [] if is_plain else [Inference("label", "label", (label.title,))]
+    return [] if is_plain else [Inference("label", (label.title,))]
 
 
 def _which(rivals: list[Profile]) -> InputError:

@@ -40,10 +40,10 @@ def find_roles(table: Table, choice: Columns) -> Roles:
 
     if choice.count is None and (found := amounts.find_count(columns)) and found not in taken:
         count = found
-        inferences.append(Inference("count", "count", (count.title,)))
+        inferences.append(Inference("count", (count.title,)))
     if choice.weight is None and (found := amounts.find_weight(columns)) and found not in taken:
         weight = found
-        inferences.append(Inference("weight", "weight", (weight.title,)))
+        inferences.append(Inference("weight", (weight.title,)))
     free = [column for column in columns if column not in (count, weight, *taken)]
     if label is None:
         label, said = find_label(free, scores)

@@ -77,7 +77,7 @@ def candidates(columns: list[Profile], label: Profile) -> Candidates:
     if not coarse and (len(rivals) == 1 or (rivals in (named, probabilities) and _rise_together(rivals))):
         is_plain = len(rivals) == len(evidence) or rivals != numbers
         taken = titles(output.last for output in rivals)
-        return Candidates(rivals, [], [] if is_plain else [Inference("score", "score", taken)])
+        return Candidates(rivals, [], [] if is_plain else [Inference("score", taken)])
     return Candidates([], rivals + coarse)
 
 
@@ -91,7 +91,7 @@ def _only_sure(evidence: dict[Output, Evidence]) -> Candidates:
 
     models = list(filter(is_model, evidence))
     unused = titles(out.last for out in evidence if evidence[out] >= Evidence.PROBABILITY and out not in models)
-    return Candidates(_without_twins(models), [], [Inference("unused_scores", "score", unused)] if unused else [])
+    return Candidates(_without_twins(models), [], [Inference("unused_scores", unused)] if unused else [])
 
 
 def _evidence(columns: list[Profile], classes: frozenset[str]) -> dict[Output, Evidence]:
@@ -217,7 +217,7 @@ def _of_each_file(columns: list[Profile], label: Profile) -> Candidates:
             is_rival = max(elsewhere.values()) < max(here.values(), default=Evidence.UNLIKELY) < Evidence.SURE
             found = Candidates([], found.taken + found.doubtful) if is_rival else _only_sure(here)
         elif all(_is_unlikely(output.last) for output in found.taken + found.doubtful):
-            found = Candidates([], [], [Inference("file_without_score", "score", (), (file,))])
+            found = Candidates([], [], [Inference("file_without_score", (), (file,))])
         known = {output.last for output in total.taken + total.doubtful}
         total.taken += [output for output in found.taken if output.last not in known]
         total.doubtful += [output for output in found.doubtful if output.last not in known]

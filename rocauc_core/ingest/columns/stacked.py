@@ -30,8 +30,8 @@ class Stack:
     @property
     def inference(self) -> Inference:
         if self.id is None:
-            return Inference("stacked_unpaired", "model_column", (self.column.title,), tuple(self.rows))
-        return Inference("stacked", "model_column", (self.column.title, self.id.title), tuple(self.rows))
+            return Inference("stacked_unpaired", (self.column.title,), tuple(self.rows))
+        return Inference("stacked", (self.column.title, self.id.title), tuple(self.rows))
 
 
 def find_stack(roles: Roles, labels: Categories, choice: Columns, named_id: str | None) -> Stack | None:
