@@ -16,7 +16,7 @@ PAGES = Path(__file__).parent / "pages"
 
 def pages() -> dict[str, st.Page]:
     titles = {name: each.section for name, each in analyses().items() if each.has_page}
-    titles |= {"data": _("Data"), "report": _("Report"), "learn": _("Learn")}
+    titles |= {"data": _("Data"), "report": _("Save and share"), "learn": _("Learn")}
     return {name: st.Page(PAGES / f"{name}.py", title=title, default=name == "roc") for name, title in titles.items()}
 
 

@@ -26,7 +26,7 @@ name = notices.files_name(reading.request)
 
 def answer(chosen: Answer) -> None:
     space.choose_columns(**chosen.columns)
-    session().has_answered = True
+    session().wants_result = True
 
 
 def status() -> None:

@@ -1,60 +1,85 @@
-"""Report: the review as files to share."""
+"""Save and share: the review on screen as a saved review, as links and as files, and the reviews saved before."""
 
 from functools import partial
 
 import streamlit as st
 
 from rocauc_core.analyses import summary
+from rocauc_core.analyses.basics import correction
+from rocauc_core.errors import InputError
+from rocauc_core.hosting import hosting
 from rocauc_core.i18n import _
 from rocauc_core.render.text import sentences
 from rocauc_core.report import render
 from rocauc_core.store.settings_file import write_settings
 from rocauc_core.ui import controls, downloads, show
-from rocauc_core.ui.session import workspace
+from rocauc_core.ui.my_reviews import holder_of, my_reviews
+from rocauc_core.ui.save_form import save_form
+from rocauc_core.ui.session import session
 
-space = workspace()
+tab = session()
+space, holder = tab.workspace, holder_of(tab)
 review = space.review
 
-show.lead(_("Share this review."), _("Every file has all the models, with the thresholds and costs that are set now."))
-files = [
-    (
-        _("Interactive report (HTML)"),
-        "review.html",
-        partial(render, review, "html"),
-        _(
-            "One file that opens without a network, with a working slider. It holds no rows of your data. Print it "
-            "for a PDF."
-        ),
-    ),
-    (
-        _("Workbook (Excel)"),
-        "review.xlsx",
-        partial(render, review, "xlsx"),
-        _("The summary and every table, as numbers."),
-    ),
-    (
-        _("Settings (JSON)"),
-        "settings.json",
-        partial(write_settings, review, space.source.reading.request.layouts),
-        _("Upload it together with next month's file to repeat this review."),
-    ),
-    (
-        _("Results (JSON)"),
-        "review.json",
-        partial(render, review, "json"),
-        _("Every number in full precision, for programs."),
-    ),
-]
-for number, (label, name, build, about) in enumerate(files):
-    button, words = st.columns([1, 3], vertical_alignment="center")
-    with button:
-        downloads.button(label, name, build, width="stretch", type="secondary" if number else "primary")
-    with words:
-        show.note(about)
-controls.bootstrap_switch()
-show.note(_("For a figure, use the SVG and PNG buttons above any chart."))
 
-st.subheader(_("Conclusion"), anchor=False)
-with st.container(border=True, gap="xsmall"), st.spinner(_("Comparing the models…")):
-    for block in filter(None, summary.blocks(review.active)):
-        st.text(" ".join(sentences(block)))
+def saving(holder: str) -> None:
+    """Somebody who has only a demo open has most likely come for an earlier review."""
+    parts = [save_form, my_reviews]
+    for part in parts if space.shown in space.own_sources else reversed(parts):
+        with st.container():
+            part(tab, holder)
+
+
+def files() -> None:
+    st.subheader(_("Download"), anchor=False)
+    show.note(_("Every file has all the models, with the thresholds and costs that are set now."))
+    show.alert("info", correction(review))
+    page = _(
+        "One file that opens without a network, with a working slider. It holds no rows of your data. Print it for a "
+        "PDF."
+    )
+    offers = [
+        (_("Interactive report (HTML)"), "review.html", partial(render, review, "html"), page),
+        (
+            _("Workbook (Excel)"),
+            "review.xlsx",
+            partial(render, review, "xlsx"),
+            _("The summary and every table, as numbers."),
+        ),
+        (
+            _("Settings (JSON)"),
+            "settings.json",
+            partial(write_settings, review, space.source.reading.request.layouts),
+            _("Upload it together with next month's file to repeat this review."),
+        ),
+        (
+            _("Results (JSON)"),
+            "review.json",
+            partial(render, review, "json"),
+            _("Every number in full precision, for programs."),
+        ),
+    ]
+    for label, name, build, about in offers:
+        button, words = st.columns([1, 3], vertical_alignment="center")
+        with button:
+            downloads.button(label, name, build, width="stretch")
+        with words:
+            show.note(about)
+    controls.bootstrap_switch()
+    show.note(_("For a figure, use the SVG and PNG buttons above any chart."))
+
+
+with st.container():
+    if holder:
+        try:
+            saving(holder)
+        except InputError as error:  # the downloads need no store
+            show.alert("error", str(error))
+    else:
+        why = _("Saving needs cookies.") if hosting().is_saving_on else _("Saving is switched off on this server.")
+        show.lead(_("Share this review."), why)
+files()
+if (part := controls.section(_("The conclusion, as text"), "conclusion")).open:
+    with part, st.spinner(_("Comparing the models…")):
+        for block in filter(None, summary.blocks(review.active)):
+            st.text(" ".join(sentences(block)))

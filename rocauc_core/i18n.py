@@ -26,6 +26,11 @@ def _(message: str, /, **values: object) -> str:
     return catalogue(language.get()).get(message, message).format(**values)
 
 
+def language_for(locale: str | None) -> str:
+    """For a browser's locale, or its Accept-Language."""
+    return code if (code := (locale or "")[:2].lower()) in LANGUAGES else "en"
+
+
 @contextmanager
 def speaking(code: str) -> Iterator[None]:
     token = language.set(code)

@@ -9,7 +9,8 @@ from pathlib import Path
 
 import msgspec
 
-from rocauc_core.ingest.limits import MB, Limit, check_environment
+from rocauc_core.hosting import check_hosting
+from rocauc_core.ingest.limits import MB, Limit
 
 _VARIABLE = "ROCAUC_HANDOVER"
 
@@ -36,7 +37,7 @@ class Launch:
 
 
 def launch(files: Sequence[Path], host: str, port: int, *, browser: bool, parent: int | None = None) -> Launch:
-    check_environment()
+    check_hosting()
     for path in files:
         Limit.UPLOAD_MB.check(path.stat().st_size / MB)
     token, base = secrets.token_urlsafe(32), os.environ.get("STREAMLIT_SERVER_BASE_URL_PATH", "").strip("/")

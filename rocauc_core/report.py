@@ -57,7 +57,7 @@ def _provenance(review: Review) -> Section:
     return Section(_("Software and files"), lines)
 
 
-def render(review: Review, kind: str) -> bytes:
+def render(review: Review, kind: str, name: str | None = None) -> bytes:
     if kind == "json":
         return as_json(results(review))
     if kind == "text":
@@ -66,7 +66,7 @@ def render(review: Review, kind: str) -> bytes:
     if kind == "html":
         from rocauc_core.render.html import as_html
 
-        return as_html(title(review), every).encode()
+        return as_html(name or title(review), every).encode()
     from rocauc_core.render.xlsx import as_workbook
 
     return as_workbook(

@@ -13,6 +13,17 @@ def write(tmp_path):
     return write
 
 
+@pytest.fixture(autouse=True, scope="session")
+def no_real_store(tmp_path_factory):
+    os.environ["ROCAUC_DATA_DIR"] = str(tmp_path_factory.mktemp("data") / "store")
+
+
+@pytest.fixture
+def store(tmp_path, monkeypatch):
+    monkeypatch.setenv("ROCAUC_DATA_DIR", str(tmp_path / "store"))
+    return tmp_path / "store"
+
+
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_makereport():
     """CI installs everything, so a skip there means that something went untested."""

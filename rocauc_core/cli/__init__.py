@@ -48,6 +48,16 @@ def serve(files: tuple[Path, ...], host: str, port: int, no_browser: bool) -> No
     os.execve(sys.executable, plan.command, plan.environment)  # so that a container's stop signal reaches the server
 
 
+@main.command()
+def backup() -> None:
+    """Write the saved reviews to standard output as a tar, while the app runs or not."""
+    from rocauc_core.store.database import back_up
+
+    if sys.stdout.isatty():
+        raise click.UsageError("Send it to a file: rocauc backup > reviews.tar")
+    back_up(sys.stdout.buffer)
+
+
 main.add_command(report)
 main.add_command(select)
 

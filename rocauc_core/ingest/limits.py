@@ -24,7 +24,7 @@ class Limit(Enum):
 
     @property
     def most(self) -> int:
-        chosen = _from_environment(f"ROCAUC_MAX_{self.name}")
+        chosen = from_environment(f"ROCAUC_MAX_{self.name}")
         return self.value if chosen is None else chosen
 
     def check(self, amount: float) -> None:
@@ -49,17 +49,17 @@ class Limit(Enum):
 
 
 def most_memory_mb() -> int | None:
-    return _from_environment("ROCAUC_MAX_MEMORY_MB")
+    return from_environment("ROCAUC_MAX_MEMORY_MB")
 
 
 def check_environment() -> None:
     """Refuse a limit that cannot be understood now, rather than at some visitor's upload."""
     for limit in Limit:
-        _from_environment(f"ROCAUC_MAX_{limit.name}")
+        from_environment(f"ROCAUC_MAX_{limit.name}")
     most_memory_mb()
 
 
-def _from_environment(variable: str) -> int | None:
+def from_environment(variable: str) -> int | None:
     """A whole number, which may be written `1e6` or `1,000,000` and, if it is a size, `4G`."""
     if not (text := os.environ.get(variable, "").strip()):
         return None

@@ -3,6 +3,8 @@
 import ctypes
 import gc
 import platform
+from collections.abc import Callable
+from dataclasses import dataclass
 from pathlib import Path
 
 import psutil
@@ -20,6 +22,17 @@ _GROUPS = [
 ]
 
 
+@dataclass(frozen=True)
+class Spare:
+    """Memory that may be given up: about how much, and a way to release the next part of it."""
+
+    size: Callable[[], int]
+    release: Callable[[], bool]
+
+
+spare = Spare(lambda: 0, lambda: False)  # the server puts its own here
+
+
 def room(groups: Path = Path("/sys/fs/cgroup")) -> int:
     """Bytes that may still be used: the least that the machine, the container and the operator allow."""
     free = [psutil.virtual_memory().available]
@@ -32,9 +45,18 @@ def room(groups: Path = Path("/sys/fs/cgroup")) -> int:
     return max(min(free) - RESERVE, 0)
 
 
+def make_room(size: float) -> bool:
+    """Whether there is room now. Nothing is given up for work that would not fit anyway."""
+    while size > (free := room()):
+        if size > free + spare.size() or not spare.release():
+            return False
+        give_back()
+    return True
+
+
 def require(size: float, *, promised: int = 0) -> None:
     """Refuse work that needs more bytes than are free. Small files fit in the reserve."""
-    if size > 4 * MB and size + promised > room():
+    if size > 4 * MB and not make_room(size + promised):
         raise InputError(
             _(
                 "There is not enough free memory for this file just now: it needs about {size} MB. "

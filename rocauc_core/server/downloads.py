@@ -27,6 +27,7 @@ class Download:
         self.name, self.token = name, secrets.token_urlsafe(32)
         self.progress = 0.0
         self.content: bytes | None = None
+        self.is_fetched = False
         self.failure: str | None = None
         self.finished_at: float | None = None
         self._cancelled = threading.Event()

@@ -11,6 +11,7 @@ from streamlit.web.server.server_util import AUTH_COOKIE_NAME
 from streamlit.web.server.starlette.starlette_websocket import _get_signed_cookie_with_chunks
 
 UPLOAD_PATH = "/_stcore/upload_file/"  # followed by the session and the file
+LOGIN_PATH, CALLBACK_PATH = "/auth/login", "/oauth2callback"
 
 
 def current_session() -> str:

@@ -42,10 +42,11 @@ def _plotly(request: Request) -> Response:
 
 def _download(request: Request) -> Response:
     token, headers = request.path_params["token"].encode(), {"Cache-Control": "no-store"}
-    for visit in list(visits.by_session.values()):
+    for visit in list(visits.by_id.values()):
         for download in visit.downloads.all:
             is_wanted = secrets.compare_digest(download.token.encode(), token) and download.content is not None
             if is_wanted and visit.visitor.sent(request.cookies):
+                download.is_fetched = True
                 # Stating an encoding keeps Streamlit from compressing a large file while everybody waits.
                 headers |= {
                     "Content-Disposition": f'attachment; filename="{download.name}"',

@@ -1,1 +1,1 @@
-"""What users keep: settings files, and output written whole."""
+"""What users keep: saved reviews, settings files, and output written whole."""

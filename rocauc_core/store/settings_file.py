@@ -27,7 +27,7 @@ def is_meant_as_settings(name: str, data: bytes) -> bool:
 
 def write_settings(review: Review, layouts: tuple[Layout, ...]) -> bytes:
     """Columns and thresholds are written even where they were only suggested, since other data would move them."""
-    thresholds = {model.name: model.threshold for model in review.models}
+    thresholds = review.settings.thresholds | {model.name: model.threshold for model in review.models}
     settings = replace(review.settings, model=review.active.name, thresholds=thresholds)
     entries = msgspec.to_builtins(Choices(layouts, review.dataset.columns, settings))
     return msgspec.json.format(msgspec.json.encode({"format_version": FORMAT_VERSION} | entries)) + b"\n"

@@ -88,15 +88,22 @@ def choice(
 def number(
     label: str, key: str, current: float | None, apply: Callable[[Any], object], *, whole: bool = False, **options: Any
 ) -> None:
-    def take(text: str) -> None:
+    def take(typed: str) -> None:
         try:
-            value = typed_number(text, st.context.locale, whole=whole)
+            value = typed_number(typed, st.context.locale, whole=whole)
         except InputError as error:
             raise InputError(f"{label}: {error}") from error
         apply(int(value) if whole and value is not None else value)
 
-    shown = "" if current is None else exact(current)
-    bound(st.text_input, label, key, shown, take, value=shown, autocomplete="off", **options)
+    text(label, key, "" if current is None else exact(current), take, **options)
+
+
+def text(label: str, key: str, current: str, apply: Callable[[str], object], **options: Any) -> None:
+    bound(st.text_input, label, key, current, apply, value=current, autocomplete="off", **options)
+
+
+def menu(label: str, key: str, actions: Mapping[str, Callable[[], object]]) -> None:
+    st.menu_button(label, list(actions), key=key, on_click=guarded(lambda: actions[st.session_state[key]]()))
 
 
 def amount(label: str, setting: str, **options: Any) -> None:
@@ -174,7 +181,7 @@ def uploader(
 
     allowed = min(Limit.UPLOAD_MB.most, st.get_option("server.maxUploadSize"))
     # In steps, so that the widget stays the same while free memory wavers.
-    fits = max(1 << max(memory.room() // (2 * MB), 1).bit_length() - 1, 4)
+    fits = max(1 << max((memory.room() + memory.spare.size()) // (2 * MB), 1).bit_length() - 1, 4)
     st.file_uploader(
         label,
         key=key,

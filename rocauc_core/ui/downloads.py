@@ -32,7 +32,7 @@ def tray() -> None:
     downloads.requested.clear()  # their buttons are no longer on the page
     with st.container(key="downloads", gap=None):
         for download in downloads.all:
-            if download.content is not None:
+            if download.content is not None and not download.is_fetched:
                 _hand_over(download)
         if any(download.content is None for download in downloads.all):
             _progress()

@@ -10,10 +10,13 @@ from rocauc_core.ui.navigation import link
 from rocauc_core.ui.workspace import Workspace
 
 
-def show_all(space: Workspace, refusals: list[str], *, on_data_page: bool) -> None:
-    for text in refusals:
+def refusals(texts: list[str]) -> None:
+    for text in texts:
         show.alert("error", text)
         st.toast(show.literal(text), duration="long")  # the cause may be far down the page
+
+
+def show_all(space: Workspace, *, on_data_page: bool) -> None:
     if space.draft is None:
         _changes(space)
         if space.saved:

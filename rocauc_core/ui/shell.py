@@ -9,9 +9,8 @@ import streamlit as st
 from rocauc_core.errors import InputError
 from rocauc_core.i18n import _, speaking
 from rocauc_core.render.live import web_asset
-from rocauc_core.server import handover, identity, internals, visits
-from rocauc_core.ui import downloads, notices, show
-from rocauc_core.ui.controls import guarded
+from rocauc_core.server import identity, internals, visits
+from rocauc_core.ui import arrival, downloads, notices, show
 from rocauc_core.ui.navigation import go_to
 from rocauc_core.ui.session import Session, session
 from rocauc_core.ui.sidebar import sidebar
@@ -24,53 +23,74 @@ _STYLE = f"<style>{web_asset('view.css')}{(_HERE / 'app.css').read_text(encoding
 def run(list_pages: Callable[[], dict[str, st.Page]]) -> None:
     tab = session()
     space, is_admitted = tab.workspace, _admit(tab)
-    _carry_out_clicks(tab)
     with speaking(space.language):
+        if is_admitted:
+            _carry_out_clicks(tab)
+            arrival.follow(tab)
         pages = st.session_state.pages = list_pages()
-        page = st.navigation(list(pages.values()), position="sidebar" if is_admitted else "hidden")
+        page = st.navigation(list(pages.values()), position="sidebar" if is_admitted and not tab.absence else "hidden")
         st.set_page_config(page_title=f"{page.title} · rocauc", page_icon=_ICON, layout="wide")
         st.html(_STYLE + _uploader_words(space.language))
+        arrival.address_of(tab).show()
         if not is_admitted:
-            show.lead(_("Sign in to use rocauc."))
-            st.button(_("Sign in"), on_click=st.login, type="primary")
-            return
-        _open_link(tab)
-        name, top = next(name for name in pages if pages[name] is page), st.container()
-        with top:
-            _settle(tab, name)
-        refusals = [*tab.refusals, *downloads.failures()]
-        sidebar(tab, refusals)
-        with top:
-            notices.show_all(space, refusals, on_data_page=name == "data")
-            if name not in ("data", "learn"):
-                notices.inferences(space)
-        tab.refusals.clear()
-        with st.container():
-            try:
-                page.run()
-            except InputError as error:
-                show.alert("error", str(error))
-        downloads.tray()
+            _sign_in()
+        elif tab.absence:
+            _guarded_page(lambda: arrival.absence(tab))
+            notices.refusals(tab.refusals)
+            tab.refusals.clear()
+        else:
+            _page(tab, next(name for name in pages if pages[name] is page), page)
+
+
+def _page(tab: Session, name: str, page: st.Page) -> None:
+    space, top = tab.workspace, st.container()
+    with top:
+        _settle(tab, name)
+    refusals = [*tab.refusals, *downloads.failures()]
+    sidebar(tab, refusals)
+    with top:
+        notices.refusals(refusals)
+        notices.show_all(space, on_data_page=name == "data")
+        if name not in ("data", "learn"):
+            notices.inferences(space)
+    tab.refusals.clear()
+    _guarded_page(page.run)
+    downloads.tray()
+
+
+def _guarded_page(draw: Callable[[], object]) -> None:
+    with st.container():
+        try:
+            draw()
+        except InputError as error:
+            show.alert("error", str(error))
 
 
 def _admit(tab: Session) -> bool:
-    """A tab that was let in stays in until its visitor signs out: a sign-in that expires must not cost their work."""
-    key = internals.current_session()
-    is_still_in = visits.by_session.get(key) is tab.visit and st.user.get("is_logged_in")
-    if not (is_still_in or identity.may_enter()):
-        visits.by_session.pop(key, None)
-        tab.visit.clear()
+    """A tab that was let in outlasts the provider's token, up to the longest session. Then its work waits."""
+    visit, cookies = tab.visit, st.context.cookies
+    visits.sessions.add(internals.current_session())
+    is_still_in = visit.id in visits.by_id and visit.visitor.sent(cookies)
+    if identity.sign_in_is_set_up() and not (
+        st.user.get("is_logged_in") and (is_still_in or identity.may_enter(cookies))
+    ):
+        visit.session = None
         return False
-    visits.by_session[key], tab.visit.last_run = tab.visit, time.monotonic()
+    visits.by_id[visit.id] = visit
+    visit.last_run = visit.last_seen = time.monotonic()
     return True
 
 
-def _open_link(tab: Session) -> None:
-    if token := st.query_params.pop("open", None):
-        if files := handover.files_for(token):
-            guarded(lambda: tab.workspace.receive(files))()
-        else:
-            tab.refusals.append(_("This link does not work any more."))
+def _sign_in() -> None:
+    if identity.is_turned_away(st.context.cookies):
+        show.lead(
+            _("This account may not use rocauc here."),
+            _("Its address is not on this server's list, or is not verified."),
+        )
+        st.button(_("Sign out"), on_click=st.logout)
+    else:
+        show.lead(_("Sign in to use rocauc."))
+        st.button(_("Sign in"), on_click=st.login, type="primary")
 
 
 def _carry_out_clicks(tab: Session) -> None:
@@ -95,11 +115,12 @@ def _settle(tab: Session, page: str) -> None:
     space = tab.workspace
     if (draft := space.draft) is None or draft.is_tried:
         return
-    wants_result = tab.has_answered or not (draft.revises or draft.last_try)
+    is_new = not (draft.revises or draft.last_try or draft.arrives)
+    wants_result = tab.wants_result or (is_new and page in ("data", "learn"))
     with st.spinner(_("Reading the file…")):
         space.settle()
-        tab.has_answered, reading = False, space.reading
+        tab.wants_result, reading = False, space.reading
         if reading.error and (reading.parts or reading.error.choice) and page != "data":
             go_to("data")
-        if reading.review and wants_result and page in ("data", "learn"):
+        if reading.review and wants_result and page != "roc":
             go_to("roc")

@@ -17,6 +17,10 @@ from rocauc_core.ui.component import draw as draw
 
 # Streamlit turns these into links, emoji and arrows even after they are escaped; an invisible joiner stops it.
 _REWRITTEN = re.compile(r"(:(?=[\w/+-])|www(?=\.)|@|[-<>~](?=[->=]))", re.IGNORECASE)
+_COPY = """for (const button of document.querySelectorAll(".rocauc-copy button")) button.onclick = () => {
+  button.previousSibling.select();
+  if (document.execCommand("copy")) button.textContent = button.dataset.done;
+}"""
 
 
 def literal(text: str) -> str:
@@ -40,6 +44,17 @@ def note(text: str | None) -> None:
 
 def question(text: str) -> None:
     st.html(f'<p class="rocauc-question">{escape(text)}</p>')
+
+
+def entry(name: str, about: str) -> None:
+    st.html(f'<p class="rocauc-entry">{escape(name)}</p><p class="rocauc-note">{escape(about)}</p>')
+
+
+def copyable(link: str) -> None:
+    """Streamlit's own copy button goes with `disableDataExport`. `execCommand` also works without TLS."""
+    field = f'<input readonly aria-label="{_("Link")}" value="{escape(link)}">'
+    button = f'<button type="button" data-done="{_("Copied")}">{_("Copy")}</button>'
+    st.html(f'<div class="rocauc-copy">{field}{button}</div><script>{_COPY}</script>', unsafe_allow_javascript=True)
 
 
 def cells(texts: Sequence[str]) -> None:

@@ -4,6 +4,7 @@ import streamlit as st
 
 from rocauc_core.demos import demos, sample_file
 from rocauc_core.i18n import LANGUAGES, _
+from rocauc_core.server import visits
 from rocauc_core.ui import controls, downloads, notices, show
 from rocauc_core.ui.session import Session
 from rocauc_core.ui.workspace import Workspace
@@ -29,21 +30,23 @@ def sidebar(tab: Session, refusals: list[str]) -> None:
                 label_visibility="collapsed",
             )
             if space.own_sources or space.draft or any(each.customers.file for each in space.sources.values()):
-                about = _("Remove your files from the server now.")
+                about = _("Remove this tab's data from the server now. What you have saved stays.")
                 st.button(_("Clear data"), on_click=tab.visit.clear, type="tertiary", help=about)
             if tab.visit.visitor.person:
                 st.button(_("Sign out"), on_click=lambda: _sign_out(tab), type="tertiary")
 
 
 def _sign_out(tab: Session) -> None:
-    tab.visit.clear()
+    visits.sign_out(tab.visit.visitor)
     st.logout()
 
 
 def _source(space: Workspace) -> None:
     every = demos()
     names = {
-        key: _("Your file: {name}", name=" + ".join(file.name for file in source.reading.request.files))
+        key: _("Saved: {name}", name=source.stored.entry.name)
+        if source.stored
+        else _("Your file: {name}", name=" + ".join(file.name for file in source.reading.request.files))
         for key, source in space.own_sources.items()
     }
     names |= {key: demo.title for key, demo in every.items()}

@@ -12,10 +12,20 @@ from rocauc_core.loading.load import Reading, load
 from rocauc_core.loading.request import Note, Request
 from rocauc_core.review import ModelReview, Review
 from rocauc_core.settings import Choices, Columns, Layout, Settings
+from rocauc_core.store.reviews import Entry
 from rocauc_core.store.settings_file import LARGEST, is_meant_as_settings, read_settings
 from rocauc_core.ui.customers import Customers
 
 UPLOAD, FIRST_DEMO = "upload", "model_1"
+SAVED = "saved."  # and its id, as the key of a source
+
+
+@dataclass(frozen=True)
+class Stored:
+    """A source's place in the store, and its state when it was saved or opened."""
+
+    entry: Entry
+    state: object
 
 
 @dataclass
@@ -26,6 +36,22 @@ class Source:
     view: dict[str, Any] = field(default_factory=dict)  # choices that only shape the screen
     customers: Customers = field(default_factory=Customers)
     left_behind: Choices | None = None  # those of the upload that this one replaced, on offer
+    name: str | None = None  # to save it under
+    stored: Stored | None = None
+
+    @property
+    def files(self) -> tuple[File, ...]:
+        return (*self.reading.request.files, *filter(None, [self.customers.file]))
+
+    @property
+    def state(self) -> object:
+        """Opening a folded section is no change to warn of, so the view is left out."""
+        request, customers = self.reading.request, self.customers
+        return request.files, request.choices, customers.file, customers.layout, customers.columns, customers.top
+
+    @property
+    def has_changes(self) -> bool:
+        return self.stored is None or self.stored.state != self.state
 
 
 @dataclass(frozen=True)
@@ -37,6 +63,7 @@ class Draft:
     revises: str | None = None  # the source that it started from; None for new data
     last_try: Reading | None = None
     is_tried: bool = False
+    arrives: Callable[[Reading], Source] | None = None  # where it brings more than its reading
 
 
 @dataclass
@@ -89,6 +116,47 @@ class Workspace:
 
     def clear(self) -> None:
         self.shown, self.sources, self.draft, self.saved, self.lesson = FIRST_DEMO, {}, None, None, {}
+
+    def copy(self) -> "Workspace":
+        """The data is shared, since it never changes."""
+        sources = {key: replace(source, view=dict(source.view)) for key, source in self.sources.items()}
+        return replace(self, sources=sources, lesson=dict(self.lesson))
+
+    @property
+    def size(self) -> int:
+        """About how many bytes it holds."""
+        readings = [source.reading for source in list(self.sources.values())] + [self.reading] * bool(self.draft)
+        scores = sum(len(model.scores) for each in readings if each.review for model in each.review.predictions.models)
+        return sum(len(file.data) for each in readings for file in each.request.files) + 40 * scores
+
+    # Saved reviews.
+
+    @property
+    def saved_id(self) -> str | None:
+        """Of the review on screen, or on its way there."""
+        key = self.draft.source if self.draft else self.shown
+        return key.removeprefix(SAVED) if key.startswith(SAVED) else None
+
+    def keep_as(self, source: Source, entry: Entry) -> None:
+        """The data in use, once saved, no longer gives way to the next upload."""
+        key = SAVED + entry.id
+        if self.draft and self.draft.revises == self.shown:
+            self.draft = replace(self.draft, source=key, revises=key)
+        del self.sources[self.shown]
+        self.sources[key], self.shown = replace(source, name=entry.name, stored=Stored(entry, source.state)), key
+        self._let_go_of_saved()
+
+    def follow_store(self, review: str, entry: Entry | None) -> None:
+        """A review that was renamed or deleted stays open, with its new name or as unsaved work."""
+        if (source := self.sources.get(SAVED + review)) and (stored := source.stored):
+            if entry and entry.name != stored.entry.name:
+                source.name, source.stored = entry.name, replace(stored, entry=replace(stored.entry, name=entry.name))
+            source.stored = source.stored if entry else None
+
+    def _let_go_of_saved(self) -> None:
+        """Those that are not on screen can be opened again, and need no memory."""
+        in_use = self.shown, self.draft and self.draft.revises
+        self.sources = {key: each for key, each in self.sources.items() if key in in_use or each.has_changes}
 
     # Settings of the data in use.
 
@@ -173,7 +241,9 @@ class Workspace:
         if reading.error:
             self.draft = replace(draft, request=reading.request, last_try=reading, is_tried=True)
             return
-        if revised:
+        if draft.arrives:
+            self.sources[draft.source] = draft.arrives(reading)
+        elif revised:
             self.sources[draft.source] = replace(revised, reading=reading, view=dict(revised.view))
         else:
             if self.saved:
@@ -182,6 +252,7 @@ class Workspace:
             self.sources[draft.source] = self._replacing(self.sources.get(draft.source), reading)
             self.saved = None
         self.shown, self.draft = draft.source, None
+        self._let_go_of_saved()
 
     def _replacing(self, old: Source | None, reading: Reading) -> Source:
         if old is None:
@@ -189,7 +260,15 @@ class Workspace:
         before = old.reading.request.choices
         is_offered = reading.request.choices.settings == Settings() and self.saved is None
         has_choices = (before.columns, before.settings) != (Columns(), Settings())
-        return Source(reading, customers=old.customers, left_behind=before if is_offered and has_choices else None)
+        source = Source(reading, customers=old.customers, left_behind=before if is_offered and has_choices else None)
+        return replace(source, name=old.name, stored=old.stored) if old.stored else source
+
+    def note(self, say: Callable[[], str]) -> None:
+        """Something to tell about the data that is coming, or else about that in use."""
+        if self.draft:
+            self.draft = replace(self.draft, request=self.draft.request.noting("store", say))
+        else:
+            self.source.reading = replace(self.source.reading, request=self.source.reading.request.noting("store", say))
 
     def dismiss_notes(self) -> None:
         source = self.source

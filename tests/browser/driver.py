@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
-from playwright.sync_api import Browser, Locator, Page, sync_playwright
+from playwright.sync_api import Browser, BrowserContext, ConsoleMessage, Locator, Page, sync_playwright
 
 ROCAUC = str(Path(sys.executable).with_name("rocauc"))
 PAGES = ("roc", "gain", "compare", "calibration", "data", "report", "learn")
@@ -80,22 +80,29 @@ def chromium() -> Iterator[Browser]:
 
 
 class Visitor:
-    """One person in a browser profile of their own. It notes console errors and requests to other hosts."""
+    """One person in a browser profile of their own, or a second tab `beside` one. It notes what goes wrong."""
 
-    def __init__(self, browser: Browser, url: str, **options: Any) -> None:
-        self.context = browser.new_context(**{"viewport": {"width": 1440, "height": 900}, **options})
+    def __init__(self, browser: Browser, url: str, beside: "Visitor | None" = None, **options: Any) -> None:
+        options = {"viewport": {"width": 1440, "height": 900}, **options}
+        self.context: BrowserContext = beside.context if beside else browser.new_context(**options)
         self.page: Page = self.context.new_page()
         self.page.set_default_timeout(60_000)
         self.page.add_init_script(_COUNT_RUNS)
         self.errors: list[str] = []
         self.requests: list[str] = []
-        self.page.on("console", lambda message: self.errors.append(message.text) if message.type == "error" else None)
+        self.page.on("console", self._note)
         self.page.on("pageerror", lambda error: self.errors.append(str(error)))
         self.page.on("request", lambda request: self.requests.append(request.url))
         self.host = urlsplit(url).netloc
         self.page.goto(url)
-        if self.host:
+        if self.host and "?report=" not in url:
             self.page.wait_for_function(_IS_DRAWN, arg=0)
+
+    def _note(self, message: ConsoleMessage) -> None:
+        # On a page's own address, Streamlit's client first looks for its server under that page.
+        is_probe = "404" in message.text and "/_stcore/" in message.location["url"]
+        if message.type == "error" and not is_probe:
+            self.errors.append(message.text)
 
     @property
     def outside_requests(self) -> list[str]:
@@ -119,6 +126,10 @@ class Visitor:
     def go(self, name: str) -> None:
         with self.rerun():
             self.page.get_by_test_id("stSidebarNavLink").nth(PAGES.index(name)).dispatch_event("click")
+
+    def reload(self) -> None:
+        self.page.reload()
+        self.page.wait_for_function(_IS_DRAWN, arg=0)
 
     def upload(self, *paths: Path, within: Locator | None = None) -> None:
         box = (within or self.sidebar).locator("input[type=file]").element_handle()

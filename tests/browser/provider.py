@@ -36,7 +36,7 @@ class Provider(BaseHTTPRequestHandler):
             "iat": now,
             "exp": now + server.seconds,
             "nonce": server.nonce,
-        }
+        } | server.claims
         token = jwt.encode({"alg": "RS256", "kid": "test"}, claims, server.key)
         self.answer(json.dumps({"access_token": "unused", "token_type": "Bearer", "id_token": token}))
 
@@ -52,9 +52,10 @@ def providing(seconds):
     with ThreadingHTTPServer(("127.0.0.1", 0), Provider) as server:
         server.issuer = f"http://127.0.0.1:{server.server_port}"
         server.seconds = seconds  # for which a sign-in holds
+        server.claims = {}  # of whoever signs in next
         server.key = RSAKey.generate_key(2048, {"kid": "test"})
         threading.Thread(target=server.serve_forever, daemon=True).start()
         try:
-            yield server.issuer
+            yield server
         finally:
             server.shutdown()

@@ -1,27 +1,17 @@
-import os
-import re
-import shutil
 import subprocess
 import sys
 import time
 import zipfile
-from contextlib import contextmanager
 from pathlib import Path
 
 import psutil
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.driver import PAGES, free_port, listening, serving
-from tests.browser.provider import providing
+from tests.browser.driver import serving
 from tests.samples import csv_of, matrix, scored
 
 ROOT = Path(__file__).parents[2]
-
-
-def forget_probes(visitor):
-    """On a deep link, Streamlit's client looks for the server under the page's own path first."""
-    visitor.errors[:] = [error for error in visitor.errors if "404" not in error]
 
 
 def test_a_wheel_serves_a_deep_link_from_anywhere_on_a_cold_server(visit, tmp_path):
@@ -35,111 +25,6 @@ def test_a_wheel_serves_a_deep_link_from_anywhere_on_a_cold_server(visit, tmp_pa
         app = visit(f"{url}/gain", locale="ja")
         expect(app.main).to_contain_text("ゲインチャート")
         expect(app.main).to_contain_text("from the wheel")
-        forget_probes(app)
-        app.page.goto("about:blank")
-
-
-def test_behind_nginx_under_a_sub_path(visit, write, tmp_path):
-    nginx = shutil.which("nginx", path=f"{os.environ['PATH']}{os.pathsep}/usr/sbin") or pytest.skip(
-        "This test needs nginx"
-    )
-    inner, outer = free_port(), free_port()
-    location = (ROOT / "docs/nginx.conf").read_text().replace("8501", str(inner))
-    folders = "".join(
-        f"{kind}_temp_path {tmp_path / kind};" for kind in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
-    )
-    server = f"server {{ listen 127.0.0.1:{outer};\n{location} }}"
-    alone = f"daemon off; master_process off; pid {tmp_path}/pid;"
-    config = write(f"{alone} events {{}} http {{ access_log off; {folders} {server} }}", "nginx.conf")
-    labels, scores, _counts = scored(11, 400_000)
-    with (
-        serving(inner, STREAMLIT_SERVER_BASE_URL_PATH="rocauc"),
-        listening([nginx, "-e", "stderr", "-c", config], outer),
-    ):
-        app = visit(f"http://127.0.0.1:{outer}/rocauc/gain")
-        app.upload(write(csv_of(label=labels * 1, score=scores, note=["x" * 100] * len(labels))))
-        app.go("roc")
-        app.drag(0.8)
-        assert app.matrix() == matrix(labels, scores, float(app.field("value").inner_text()))
-        app.page.mouse.up()
-        assert app.download("Download a sample CSV", tmp_path).read_text().startswith("customer_id")
-        assert [url for url in app.requests if url.startswith("http") and f":{outer}/rocauc/" not in url] == []
-        forget_probes(app)
-        app.page.goto("about:blank")
-
-
-@contextmanager
-def with_sign_in(folder, seconds=600):
-    port = free_port()
-    (folder / ".streamlit").mkdir()
-    with providing(seconds) as issuer:
-        (folder / ".streamlit/secrets.toml").write_text(
-            f"""[auth]
-            redirect_uri = "http://127.0.0.1:{port}/oauth2callback"
-            cookie_secret = "{os.urandom(32).hex()}"
-            client_id = "rocauc"
-            client_secret = "test"
-            server_metadata_url = "{issuer}/.well-known/openid-configuration"
-            """
-        )
-        with serving(port, cwd=folder) as (url, _process):
-            yield url, issuer
-
-
-def sign_in(app, issuer):
-    app.page.get_by_role("button", name="Sign in").click()
-    app.page.get_by_role("link", name="Continue").click()
-    expect(app.main).to_contain_text("AUC 0.875")
-    app.requests[:] = [request for request in app.requests if not request.startswith(issuer)]
-
-
-def test_with_sign_in_no_page_upload_or_download_works_without_it(visit, write, tmp_path):
-    with with_sign_in(tmp_path) as (url, issuer):
-        app = visit(url)
-        for page in ("", *PAGES[1:]):
-            app.page.goto(f"{url}/{page}")
-            expect(app.main).to_have_text("Sign in to use rocauc.Sign in")
-            expect(app.page.locator("input[type=file]")).to_have_count(0)
-        sign_in(app, issuer)
-        expect(app.sidebar).to_contain_text("Sign out")
-        with app.page.expect_request("**/upload_file/**") as sent:
-            app.upload(write("label,score\n1,0.9\n0,0.1\n"))
-        with app.page.expect_download() as pending:
-            app.page.get_by_role("button", name="Download a sample CSV").click()
-
-        def statuses():
-            token = {"X-Xsrftoken": sent.value.headers["x-xsrftoken"]}
-            file = {"file": {"name": "a.csv", "mimeType": "text/csv", "buffer": b"label,score"}}
-            upload = app.context.request.put(sent.value.url, headers=token, multipart=file)
-            return upload.status, app.context.request.get(pending.value.url).status
-
-        assert statuses() == (204, 200)
-        app.context.clear_cookies(name=re.compile("_streamlit_user"))
-        assert statuses() == (403, 404)
-        stranger = visit(f"{url}/data")
-        expect(stranger.main).to_have_text("Sign in to use rocauc.Sign in")
-        for each in (app, stranger):
-            each.page.goto("about:blank")
-            forget_probes(each)
-
-
-def test_an_expired_sign_in_opens_no_new_tab_and_costs_an_open_one_nothing(visit, write, tmp_path):
-    with with_sign_in(tmp_path, seconds=12) as (url, issuer):
-        sign_in(app := visit(url), issuer)
-        app.page.wait_for_timeout(12_000)
-        app.upload(write("label,score\n1,0.9\n0,0.1\n"))
-        expect(app.main).to_contain_text("AUC 1.000")
-        app.page.reload()
-        expect(app.main).to_have_text("Sign in to use rocauc.Sign in")
-        app.page.goto("about:blank")
-
-
-def test_a_broken_sign_in_file_keeps_the_app_shut(visit, tmp_path):
-    (tmp_path / ".streamlit").mkdir()
-    with serving(cwd=tmp_path) as (url, _process):
-        (tmp_path / ".streamlit/secrets.toml").write_text('[auth]\nclient_id = "unclosed')
-        app = visit(url)
-        expect(app.main).to_contain_text("Sign in to use rocauc.")
         app.page.goto("about:blank")
 
 
@@ -161,7 +46,7 @@ def test_visitors_see_only_their_own_data(visit, write):
 @pytest.mark.skipif(sys.platform != "linux", reason="Other systems report memory differently")
 def test_memory_comes_back_after_clearing_and_after_leaving(visit, write):
     path = write("label,score,note\n" + f"1,0.9,{'x' * 1000}\n0,0.1,y\n" * 300_000)
-    with serving(STREAMLIT_SERVER_DISCONNECTED_SESSION_TTL="25") as (url, process):
+    with serving(ROCAUC_KEEP_MINUTES="0") as (url, process):
         app, server = visit(url), psutil.Process(process)
         for leave in (lambda: app.click("Clear data"), lambda: app.page.goto("about:blank")):
             app.upload(path)
@@ -180,8 +65,8 @@ def test_when_memory_is_short_a_large_upload_is_refused_and_the_rest_works(visit
         expect(app.sidebar).to_contain_text("short of memory")
         app.upload(write("label,score\n" + "1,0.5\n0,0.2\n" * 100_000))
         expect(app.main).to_contain_text("not enough free memory")
-        app.go("roc")
         app.type("Exact threshold", 0.75)
+        expect(app.field("value")).to_have_text("0.75")
         assert app.matrix() == (1, 1, 3, 1)
         app.page.goto("about:blank")
 

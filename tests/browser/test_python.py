@@ -36,7 +36,7 @@ def test_open_shows_the_data_with_its_choices_only_by_its_link(visit):
         assert owner.matrix() == matrix(labels, scores, 0.3)
         guesser = visit(app.url[:-3])
         expect(guesser.main).to_contain_text("This link does not work")
-        expect(guesser.sidebar).not_to_contain_text("Your file")
+        expect(guesser.page.get_by_role("slider")).to_have_count(0)
         for each in (owner, guesser):
             each.page.goto("about:blank")
     finally:

@@ -91,7 +91,7 @@ def test_data(app, truth):
 
 
 def test_report(app, truth):
-    shown = visit(app, "report")
+    shown = visit(app, "report", "conclusion")
     for check in (checks.headline, checks.conclusion, checks.corrections, checks.plan_sentence):
         check(shown, truth.active)
     checks.winner(shown, truth)

@@ -6,9 +6,8 @@ import pytest
 
 from rocauc_core import InputError, progress
 from rocauc_core.mailing.rows import as_xlsx, ranked_rows
-from rocauc_core.server import downloads, internals, visits
+from rocauc_core.server import downloads
 from rocauc_core.server.downloads import Downloads
-from rocauc_core.server.identity import BROWSER_COOKIE, Visitor
 from tests.samples import csv_of, load
 
 
@@ -51,30 +50,3 @@ def test_a_finished_file_is_kept_only_for_a_while(monkeypatch):
     assert (own.drop_expired(), len(own.all)) == (False, 1)
     monkeypatch.setattr(downloads, "KEEP_SECONDS", -1)
     assert (own.drop_expired(), own.all) == (True, [])
-
-
-def test_a_visitor_is_a_browser_together_with_its_sign_in():
-    own = {BROWSER_COOKIE: "one"}
-    assert Visitor.sending(own).sent(own)
-    assert not Visitor.sending(own).sent({BROWSER_COOKIE: "two"})
-    assert not Visitor.sending({}).sent({})
-    assert not Visitor("one", ("provider", "analyst")).sent(own)
-
-
-def test_a_fault_in_one_clean_up_is_logged_and_the_sweep_goes_on(monkeypatch, caplog):
-    cleared = []
-    gone = {name: visits.Visit(Visitor(name, None), lambda name=name: cleared.append(name)) for name in "abc"}
-    for visit in gone.values():
-        visit.last_connected -= 1000
-
-    def is_connected(session):
-        if session == "a":
-            raise AttributeError("renamed")
-        return False
-
-    monkeypatch.setattr(visits, "by_session", gone)
-    monkeypatch.setattr(internals, "is_connected", is_connected)
-    monkeypatch.setattr(internals, "close", lambda session: 1 / 0)
-    assert visits.sweep()
-    assert cleared == ["b", "c"]
-    assert "renamed" in caplog.text

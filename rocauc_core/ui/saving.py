@@ -1,0 +1,56 @@
+"""Between a workspace and the store. It knows nothing of Streamlit."""
+
+from dataclasses import replace
+
+from rocauc_core.i18n import _
+from rocauc_core.loading.load import Reading
+from rocauc_core.loading.request import Request
+from rocauc_core.store import reviews
+from rocauc_core.store.choices import ListChoices, SavedChoices
+from rocauc_core.store.reviews import Content, Entry
+from rocauc_core.store.settings_file import write_settings
+from rocauc_core.ui.customers import Customers, opened
+from rocauc_core.ui.workspace import SAVED, Draft, Source, Stored, Workspace
+
+
+def save(space: Workspace, holder: str, name: str, *, as_copy: bool = False) -> Entry:
+    source, model, customers = space.source, space.model, space.source.customers
+    mailing = ListChoices(bool(customers.file), customers.layout, customers.columns, customers.top)
+    choices = SavedChoices(write_settings(space.review, source.reading.request.layouts).decode(), mailing, source.view)
+    over = source.stored.entry if source.stored and not as_copy else None
+    entry = reviews.save(holder, name, Content(source.files, choices.written()), model.name, model.estimate.auc, over)
+    space.keep_as(source, entry)
+    return entry
+
+
+def open_saved(space: Workspace, holder: str, review: str, *, discard: bool = False) -> None:
+    """Unsaved changes to it stay, unless they are to be discarded."""
+    key = SAVED + review
+    if (source := space.sources.get(key)) and source.has_changes and not discard:
+        space.draft = Draft(key, source.reading.request, None, source.reading, arrives=lambda _reading: source)
+        space.saved = None
+    else:
+        _bring(space, key, *reviews.read(holder, review), is_own=True)
+
+
+def open_copy(space: Workspace, entry: Entry, content: Content) -> None:
+    _bring(space, "copy", entry, content, is_own=False)
+    space.note(lambda: _("This is your own copy of a shared review. Nothing that you do here changes the original."))
+
+
+def _bring(space: Workspace, key: str, entry: Entry, content: Content, *, is_own: bool) -> None:
+    saved = SavedChoices.read(content.choices)
+    mailing, file = saved.mailing, content.files[-1] if saved.mailing.has_file else None
+
+    def arrives(reading: Reading) -> Source:
+        table = opened(file, mailing.layout) if file else None
+        customers = Customers(file, mailing.layout, table, mailing.columns, mailing.top)
+        source = Source(reading, dict(saved.view), customers, name=entry.name)
+        return replace(source, stored=Stored(entry, source.state)) if is_own else source
+
+    space.draft = Draft(key, Request(saved.without_list_file(content.files), saved.choices), arrives=arrives)
+    space.saved = None
+
+
+def apply_to_new_file(space: Workspace, holder: str, review: str) -> None:
+    space.draft, space.saved = None, SavedChoices.read(reviews.choices_of(holder, review)).choices
