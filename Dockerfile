@@ -8,9 +8,10 @@ COPY . /source/
 RUN /opt/rocauc/bin/pip install --no-cache-dir --no-deps /source
 
 FROM ${BASE_IMAGE}
-RUN useradd --create-home --uid 10001 rocauc
+RUN useradd --create-home --uid 10001 rocauc && install --directory --owner rocauc --mode 700 /data
 COPY --from=build /opt/rocauc /opt/rocauc
-ENV PATH=/opt/rocauc/bin:$PATH
+ENV PATH=/opt/rocauc/bin:$PATH ROCAUC_DATA_DIR=/data
+VOLUME /data
 USER 10001
 WORKDIR /home/rocauc
 EXPOSE 8501

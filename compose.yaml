@@ -3,6 +3,8 @@ services:
     build: .
     ports:
       - "127.0.0.1:8501:8501"
+    volumes:
+      - reviews:/data
     read_only: true
     # Uploads and workbooks pass through /tmp. It counts towards the memory limit.
     tmpfs:
@@ -11,3 +13,6 @@ services:
     cap_drop: [ALL]
     security_opt: [no-new-privileges:true]
     restart: unless-stopped
+
+volumes:
+  reviews:

@@ -14,7 +14,7 @@ VISITORS, ROWS = 20, 100_000
 
 def run() -> None:
     table("Hosting", "Step", "Result")
-    with chromium() as browser, serving() as (url, process):
+    with chromium() as browser, serving(ROCAUC_KEEP_MINUTES="1") as (url, process):
         server = psutil.Process(process)
 
         def memory() -> str:
@@ -50,5 +50,5 @@ def run() -> None:
         row("The same upload again", memory())
         for app in visitors:
             app.context.close()
-        time.sleep(180)
-        row("3 minutes after all have closed their tabs", memory())
+        time.sleep(100)
+        row("100 s after all have closed their tabs, with work kept for a minute", memory())

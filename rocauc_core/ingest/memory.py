@@ -47,6 +47,8 @@ def room(groups: Path = Path("/sys/fs/cgroup")) -> int:
 
 def make_room(size: float) -> bool:
     """Whether there is room now. Nothing is given up for work that would not fit anyway."""
+    if size > room():
+        give_back()
     while size > (free := room()):
         if size > free + spare.size() or not spare.release():
             return False

@@ -25,7 +25,7 @@ class Visitor:
         claims = internals.sign_in_claims(cookies)
         is_recent = time.time() < _time(claims, "iat") + 3600 * hosting().session_hours
         person = (str(claims.get("iss")), str(claims.get("sub"))) if is_recent and _is_allowed(claims) else None
-        return cls(cookies.get(BROWSER_COOKIE) or None, person)
+        return cls(str(cookies.get(BROWSER_COOKIE, "")) or None, person)
 
     def sent(self, cookies: Mapping[str, str]) -> bool:
         """Browsers without the cookie cannot be told apart, so none of them counts as this one."""

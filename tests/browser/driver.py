@@ -19,21 +19,17 @@ PAGES = ("roc", "gain", "compare", "calibration", "data", "report", "learn")
 _BROWSERS = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")  # the quickest first
 CHROMIUM = next(filter(None, map(shutil.which, _BROWSERS)), None)
 
-# Counts finished runs of the page, so that a test waits for the one that it caused.
+# Counts finished runs of the page, so that a test waits for the one that it caused. A very quick run never shows as
+# running, but its last message arrives: field 6, "finished", with status 0. Streamlit draws 10 ms after a message.
 _COUNT_RUNS = """
 window.runs = 0;
-new MutationObserver((changes) => {
-  if (changes.some((change) => change.target.dataset.testScriptState === "notRunning")) window.runs += 1;
-}).observe(document, { subtree: true, attributeFilter: ["data-test-script-state"] });
-
-// A very quick run never shows as running. Its last message still arrives: field 6, "finished", with status 0.
 window.WebSocket = class extends WebSocket {
   constructor(...given) {
     super(...given);
-    this.addEventListener("message", ({ data }) => {
-      const before = window.runs;
-      const isEnd = data.byteLength < 200 && new Uint8Array(data).slice(-2).join() === "48,0";
-      if (isEnd) setTimeout(() => (window.runs += window.runs === before), 500);
+    this.addEventListener("message", async ({ data }) => {
+      if (data.byteLength > 200 || new Uint8Array(data).slice(-2).join() !== "48,0") return;
+      for (let turn = 0; turn < 2; turn++) await new Promise((next) => setTimeout(requestAnimationFrame, 11, next));
+      window.runs += 1;
     });
   }
 };

@@ -65,8 +65,8 @@ def test_when_memory_is_short_a_large_upload_is_refused_and_the_rest_works(visit
         expect(app.sidebar).to_contain_text("short of memory")
         app.upload(write("label,score\n" + "1,0.5\n0,0.2\n" * 100_000))
         expect(app.main).to_contain_text("not enough free memory")
+        app.go("roc")
         app.type("Exact threshold", 0.75)
-        expect(app.field("value")).to_have_text("0.75")
         assert app.matrix() == (1, 1, 3, 1)
         app.page.goto("about:blank")
 

@@ -1,8 +1,8 @@
 import subprocess
 import sys
+from select import select
 
 import pandas as pd
-import psutil
 import pytest
 from playwright.sync_api import expect
 
@@ -49,8 +49,7 @@ def test_a_script_waits_for_its_app_and_the_app_does_not_outlive_it():
         assert any("Ctrl+C stops it" in line for line in script.stderr)
         with pytest.raises(subprocess.TimeoutExpired):
             script.wait(0.3)
-        (server,) = psutil.Process(script.pid).children()
         script.kill()
         script.wait()
-        script.stderr.read()  # ends when the server, which shares it, has gone
-    assert not server.is_running() or server.status() == psutil.STATUS_ZOMBIE
+        # The server shares this pipe, which ends when it has gone.
+        assert select([script.stderr], [], [], 60)[0] and script.stderr.read() == ""

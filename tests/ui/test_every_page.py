@@ -8,7 +8,8 @@ from streamlit.testing.v1 import AppTest
 from rocauc_core.demos import demos
 from rocauc_core.i18n import LANGUAGES
 from rocauc_core.metrics import bootstrap
-from rocauc_core.ui import controls
+from rocauc_core.store import links
+from rocauc_core.ui import controls, saving
 
 ROOT = Path(__file__).parents[2]
 PAGES = sorted((ROOT / "pages").glob("*.py"))
@@ -50,6 +51,9 @@ def test_nothing_raises(demo, language, monkeypatch):
     for name, settings in SETTINGS.items():
         segment = space.review.dataset.table.columns[-1] if name == "everything" else None
         space.change(**start | settings | {"segment": segment})
+        if name == "no budget":
+            holder = tab.visit.visitor.holder
+            links.create(holder, saving.save(space, holder, demo).id, "report")
         for page in PAGES:
             if page.stem in ("data", "learn") and name not in ("empty", "everything"):
                 continue
