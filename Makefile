@@ -1,5 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
+# BLAS threads would spin while other tests want the cores.
+PYTEST := OPENBLAS_NUM_THREADS=1 OMP_NUM_THREADS=1 $(BIN)/pytest
 
 .PHONY: run test quick lint bench requirements
 
@@ -7,10 +9,10 @@ run: .venv/app-installed
 	$(BIN)/rocauc serve $(ARGS)
 
 test: .venv/test-installed
-	$(BIN)/pytest --numprocesses 3 --dist worksteal $(ARGS)
+	$(PYTEST) --numprocesses 3 --dist worksteal $(ARGS)
 
 quick: .venv/test-installed
-	$(BIN)/pytest --numprocesses 2 --quiet -m "not slow" --ignore tests/browser $(ARGS)
+	$(PYTEST) --numprocesses 2 --quiet -m "not slow" --ignore tests/browser $(ARGS)
 
 lint: .venv/test-installed .venv/lint-installed .venv/bench-installed
 	$(BIN)/ruff check .

@@ -41,7 +41,7 @@ class Address:
             st.rerun()
 
 
-@st.fragment(run_every="1d")
+@st.fragment(run_every=86_400)
 def _rerun_on_reconnection() -> None:
     """Only a page with a timer runs when its connection comes back. Any other would lose the visitor's next click."""
 

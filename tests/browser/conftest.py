@@ -10,7 +10,8 @@ expect.set_options(timeout=20_000)
 def browser():
     if CHROMIUM is None:
         pytest.skip("Browser tests need Chromium on the PATH")
-    with chromium() as running:
+    # No page lives long enough for optimised code, or a tidy heap, to pay.
+    with chromium("--js-flags=--no-opt --no-maglev --min-semi-space-size=64", "--in-process-gpu") as running:
         yield running
 
 
@@ -20,13 +21,21 @@ def url(browser):
         yield address
 
 
+@pytest.fixture(scope="package")
+def spare_contexts():
+    """Used again without their cookies: loading the app's scripts takes longer than most tests."""
+    return []
+
+
 @pytest.fixture
-def visit(browser, request):
+def visit(browser, spare_contexts, request):
     """Opens an address, by default the app's. Every visit must end without an error or an outside request."""
-    visitors = []
+    visitors, plain = [], []
 
     def visit(address=None, **options):
-        visitors.append(Visitor(browser, address or request.getfixturevalue("url"), **options))
+        spare = {"context": spare_contexts.pop()} if spare_contexts and not options else {}
+        visitors.append(Visitor(browser, address or request.getfixturevalue("url"), **options, **spare))
+        plain.extend([] if options else [visitors[-1].context])
         return visitors[-1]
 
     yield visit
@@ -34,5 +43,8 @@ def visit(browser, request):
         (each.errors, each.outside_requests, each.page.get_by_test_id("stException").count()) for each in visitors
     ]
     for each in visitors:
-        each.context.close()
+        (each.page if each.context in plain else each.context).close()
+    for context in plain:
+        context.clear_cookies()
+        spare_contexts.append(context)
     assert faults == [([], [], 0)] * len(visitors)

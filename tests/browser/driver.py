@@ -70,17 +70,17 @@ def serving(port: int | None = None, *, cwd: Path | None = None, **environment: 
 
 
 @contextmanager
-def chromium() -> Iterator[Browser]:
+def chromium(*flags: str) -> Iterator[Browser]:
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=CHROMIUM)
+        yield playwright.chromium.launch(executable_path=CHROMIUM, args=flags)
 
 
 class Visitor:
-    """One person in a browser profile of their own, or a second tab `beside` one. It notes what goes wrong."""
+    """One person in a browser profile of their own, or another tab in a `context`. It notes what goes wrong."""
 
-    def __init__(self, browser: Browser, url: str, beside: "Visitor | None" = None, **options: Any) -> None:
+    def __init__(self, browser: Browser, url: str, context: BrowserContext | None = None, **options: Any) -> None:
         options = {"viewport": {"width": 1440, "height": 900}, **options}
-        self.context: BrowserContext = beside.context if beside else browser.new_context(**options)
+        self.context = context or browser.new_context(**options)
         self.page: Page = self.context.new_page()
         self.page.set_default_timeout(60_000)
         self.page.add_init_script(_COUNT_RUNS)

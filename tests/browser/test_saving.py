@@ -124,7 +124,7 @@ def test_work_survives_reload_back_and_a_lost_connection_but_stays_with_its_tab(
     app.page.go_back()
     shows(app, 0.3)
 
-    twin, stranger = visit(app.page.url, beside=app), visit(app.page.url)
+    twin, stranger = visit(app.page.url, context=app.context), visit(app.page.url)
     expect(stranger.main).to_contain_text(GONE)
     expect(stranger.page.locator("body")).not_to_contain_text(re.compile("AUC|input.csv"))
     twin.type("Exact threshold", 0.6)
@@ -145,7 +145,7 @@ def test_work_survives_reload_back_and_a_lost_connection_but_stays_with_its_tab(
 
 
 def test_after_a_restart_saved_work_is_back_and_unsaved_work_is_said_to_be_gone(site, app, visit, write):
-    unsaved = visit(app.page.url, beside=app)
+    unsaved = visit(app.page.url, context=app.context)
     save(app, "March").go("roc")
     app.type("Exact threshold", 0.6)
     site.app.close()
@@ -174,7 +174,7 @@ def test_links_give_what_they_say_until_they_are_revoked(app, visit):
     colleague.page.goto(report.replace("?report=", "?open="))
     expect(colleague.main).to_contain_text("This link does not work")
 
-    copy = visit(rows, beside=colleague)
+    copy = visit(rows, context=colleague.context)
     shows(copy, 0.3)
     assert "open=" not in copy.page.url
     copy.type("Exact threshold", 0.6)

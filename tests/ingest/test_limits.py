@@ -1,6 +1,5 @@
 """Hostile sizes are refused, by a process whose memory and time are capped."""
 
-import gzip
 import io
 import random
 import subprocess
@@ -12,6 +11,7 @@ import psutil
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
+from isal import igzip as gzip
 
 from rocauc_core import InputError
 from rocauc_core.ingest import memory
@@ -108,7 +108,7 @@ def test_refused_within_bounds(kind, write):
         while process.poll() is None:
             assert time.monotonic() < deadline, "it hangs"
             assert resident(process) < 1500 * MB
-            time.sleep(0.01)
+            time.sleep(0.05)
     finally:
         if process.poll() is None:
             process.kill()
