@@ -14,10 +14,18 @@ from rocauc_core.ui import shell
 PAGES = Path(__file__).parent / "pages"
 
 
-def pages() -> dict[str, st.Page]:
-    titles = {name: each.section for name, each in analyses().items() if each.has_page}
+def pages(hidden: set[str]) -> dict[str, st.Page]:
+    titles = {each.page: each.section for each in analyses().values() if each.page}
     titles |= {"data": _("Data"), "report": _("Save and share"), "learn": _("Learn")}
-    return {name: st.Page(PAGES / f"{name}.py", title=title, default=name == "roc") for name, title in titles.items()}
+    return {
+        name: st.Page(
+            PAGES / f"{name}.py",
+            title=title,
+            default=name == "roc",
+            visibility="hidden" if name in hidden else "visible",
+        )
+        for name, title in titles.items()
+    }
 
 
 def main() -> None:

@@ -31,12 +31,13 @@ class Table:
     title: str
     keys: Sequence[str]
     records: Sequence[Record]
-    names: Mapping[str, str] = field(default_factory=dict)
+    names: Mapping[str, str | Measure] = field(default_factory=dict)
     remarks: Sequence[str | None] = ()
     upright: bool = False
 
     def _measure(self, key: str) -> Measure:
-        return Measure(self.names[key]) if key in self.names else measure(key)
+        own = self.names[key] if key in self.names else measure(key)
+        return Measure(own) if isinstance(own, str) else own
 
     def _cell(self, record: Record, key: str) -> Cell:
         """A record's `auc_ci_note` says why its `auc_ci` is a dash."""
@@ -72,7 +73,7 @@ class Table:
 
 
 Look = Literal[
-    "line", "area", "gap", "peer", "faint", "thin", "band", "piece",
+    "line", "area", "gap", "peer", "faint", "thin", "strand", "track", "band", "piece",
     "dots", "star", "ring", "positive", "negative", "baseline", "guide"
 ]  # fmt: skip
 
@@ -92,7 +93,8 @@ class Series:
     steps: Literal["vh", "hv"] | None = None
 
     def __post_init__(self) -> None:
-        self.x, self.y = for_chart(self.x), for_chart(self.y)
+        self.x = self.x if len(self.x) and isinstance(self.x[0], str) else for_chart(self.x)
+        self.y = for_chart(self.y)
 
     @property
     def ends(self) -> list[list[float | None]]:
@@ -103,7 +105,7 @@ class Series:
 @dataclass(frozen=True)
 class Axis:
     title: str
-    kind: Literal["number", "share", "percent", "count"] = "number"
+    kind: Literal["number", "share", "percent", "count", "names"] = "number"
     span: tuple[float, float] | None = None
     logarithmic: bool = False
     from_zero: bool = False

@@ -50,6 +50,14 @@ def demos() -> dict[str, Demo]:
         "direct_mail": Demo(
             _("Direct mail (simulated)"), _("30,000 simulated customers and two models."), (direct_mail,)
         ),
+        "loans": Demo(
+            _("Loans over a year (simulated)"),
+            _(
+                "Simulated training, validation, test and production rows. The model weakens in August, and the last "
+                "two months have no outcomes yet."
+            ),
+            (_loans,),
+        ),
         "breast_cancer": Demo(
             _("Breast cancer (real data)"),
             _(
@@ -101,6 +109,26 @@ def direct_mail() -> File:
         "region": generator.choice(["North", "East", "South", "West"], size, p=[0.2, 0.35, 0.3, 0.15]),
     }
     return csv_file("direct_mail.csv", columns)
+
+
+@cache
+def _loans() -> File:
+    generator = np.random.default_rng(2026)
+    months = np.repeat(np.arange(-3, 12), 2000)  # counted from January 2026
+    size, has_moved = len(months), months >= 7
+    part = np.select([months < -1, months < 0, months < 3], ["train", "validation", "test"], "production")
+    seen = generator.normal(size=size) + 0.45 * has_moved
+    strength = np.select([part == "train", has_moved], [1.75, 0.75], 1.3)
+    defaulted = strength * seen - 2.2 + generator.logistic(size=size) > 0
+    dates = (np.datetime64("2026-01") + months).astype("datetime64[D]") + generator.integers(28, size=size)
+    columns = {
+        "loan_id": np.arange(1, size + 1),
+        "date": dates,
+        "part": part,
+        "defaulted": np.where(months >= 10, "", np.where(defaulted, "yes", "no")),
+        "score": np.round(1 / (1 + np.exp(2.2 - 1.3 * seen)), 5),
+    }
+    return csv_file("loans.csv", columns)
 
 
 @cache

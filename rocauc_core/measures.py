@@ -30,7 +30,7 @@ def measure(key: str) -> Measure:
 @cache
 def _measures(_language: str) -> dict[str, Measure]:
     empty_cell = _("Undefined: a cell of the matrix that it needs is empty.")
-    one_class = _("Undefined: the segment holds only one class.")
+    one_class = _("Undefined: these rows hold only one class, or have no labels yet.")
     separated = _("Undefined: the two classes' scores do not overlap.")
     untestable = _("These rows are too few or too alike for a test.")
     M = Measure
@@ -96,6 +96,7 @@ def _measures(_language: str) -> dict[str, Measure]:
         "youden": M(_("Youden index"), "decimal"),
         # Over all thresholds
         "n": M(_("Cases")),
+        "positives": M(_("Positives")),
         "auc": M(
             _("AUC"),
             "decimal",
@@ -107,8 +108,8 @@ def _measures(_language: str) -> dict[str, Measure]:
             "decimal",
             _("Precision averaged over all positives. Guessing scores the share of positives."),
         ),
-        "gini": M(_("Gini"), "decimal", _("Twice the AUC, less one: 1 is perfect, and 0 is guessing.")),
-        "ks": M(_("KS"), "decimal", _("The widest gap between the true and the false positive rate.")),
+        "gini": M(_("Gini"), "decimal", _("Twice the AUC, less one: 1 is perfect, and 0 is guessing."), one_class),
+        "ks": M(_("KS"), "decimal", _("The widest gap between the true and the false positive rate."), one_class),
         "partial_raw": M(
             _("Partial AUC"), "decimal", _("The area under the curve up to a chosen false positive rate.")
         ),
@@ -120,6 +121,18 @@ def _measures(_language: str) -> dict[str, Measure]:
         "difference": M(_("Difference in AUC"), "decimal", "", untestable),
         "p": M(_("p-value"), "p", _("How often chance alone would give a difference this large."), untestable),
         "p_holm": M(_("p-value, Holm"), "p", _("The p-value corrected for making several comparisons."), untestable),
+        # Over time
+        "psi": M(
+            _("PSI"),
+            "decimal",
+            _(
+                "Population stability index: how far the scores' distribution has moved. From 0.1 on, it is a clear "
+                "shift."
+            ),
+        ),
+        "positive_rate": M(_("Share of positives"), "percent", "", one_class),
+        "mean_score": M(_("Mean score"), "decimal"),
+        "flagged_share": M(_("Share flagged"), "percent"),
         # Mailing
         "decile": M(_("Decile")),
         "mailed": M(_("Mailed")),

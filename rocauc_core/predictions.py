@@ -1,7 +1,7 @@
 """Labels and scores as arrays, with an account of the rows that were left out."""
 
 from dataclasses import dataclass, field
-from enum import StrEnum
+from enum import IntEnum, StrEnum
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 Floats = NDArray[np.float64]
 Bools = NDArray[np.bool_]
 Indices = NDArray[np.intp]
+Dates = NDArray[np.datetime64]  # days
 
 # The column that marks a counts table as binned: the highest score in each bin.
 BIN_TOP = "score_bin_top"
@@ -27,6 +28,36 @@ class Reason(StrEnum):
     ZERO_WEIGHT = "zero_weight"
 
 
+class Stage(IntEnum):
+    TRAINING = 0
+    VALIDATION = 1
+    TEST = 2
+    LATER = 3  # also a part whose name says nothing
+
+
+@dataclass(frozen=True, eq=False)
+class Groups:
+    """`values[codes[row]]` is a row's group, and -1 is none."""
+
+    column: str
+    values: tuple[str, ...]
+    codes: NDArray[np.signedinteger]
+
+
+@dataclass(frozen=True, eq=False)
+class Parts(Groups):
+    """In the order of their stages."""
+
+    stages: tuple[Stage, ...]
+    evaluated: int  # what the review is about
+    chosen: int  # where rules choose their cut-offs
+
+    @property
+    def in_time(self) -> list[int]:
+        """The parts to follow over time: the evaluated one, and all that no step of building the model has seen."""
+        return [at for at, stage in enumerate(self.stages) if at == self.evaluated or stage >= Stage.TEST]
+
+
 @dataclass(frozen=True, eq=False)
 class Model:
     """One model. `scores` has an entry for every row of the table: NaN where the row is not used."""
@@ -34,6 +65,11 @@ class Model:
     name: str
     scores: Floats
     excluded: dict[Reason, Indices] = field(default_factory=dict)
+    in_all_parts: Floats | None = None  # where `scores` has only the evaluated part
+
+    @property
+    def all_scores(self) -> Floats:
+        return self.scores if self.in_all_parts is None else self.in_all_parts
 
     @property
     def excluded_count(self) -> int:
@@ -50,6 +86,10 @@ class Predictions:
     counts: Floats | None = None
     weights: Floats | None = None
     bin_tops: Floats | None = None
+    parts: Parts | None = None
+    folds: Groups | None = None
+    dates: Dates | None = None
+    subjects: Indices | None = None  # each row's, numbered from 0
 
     def take(self, rows: Bools | Indices) -> tuple[Bools, Floats | None, Floats | None]:
         """The labels, counts and weights of some rows."""

@@ -10,10 +10,11 @@ from rocauc_core.ingest.dataset import Dataset
 from rocauc_core.memo import remembered
 from rocauc_core.metrics import bootstrap, thresholds
 from rocauc_core.metrics.arrays import select_where
+from rocauc_core.metrics.confusion import confusion
 from rocauc_core.metrics.cutoffs import Cutoff, Rule, best_cutoff
 from rocauc_core.metrics.delong import AucEstimate, auc_estimate
 from rocauc_core.metrics.ranking import Ranking, rank
-from rocauc_core.predictions import Bools, Floats, Model, Predictions
+from rocauc_core.predictions import Bools, Floats, Indices, Model, Predictions
 from rocauc_core.settings import Settings
 
 
@@ -69,11 +70,22 @@ class ModelReview:
         return int(np.count_nonzero(self.used))
 
     def scores_of(self, rows: Bools) -> Floats:
-        return self.model.scores if rows.all() else select_where(self.model.scores, rows)
+        return self.model.all_scores if rows.all() else select_where(self.model.all_scores, rows)
+
+    def subjects_of(self, rows: Bools) -> Indices | None:
+        subjects = self.review.predictions.subjects
+        return None if subjects is None else subjects[rows]
 
     def rank(self, rows: Bools) -> Ranking:
-        labels, counts, weights = self.review.predictions.take(rows)
-        return rank(labels, self.scores_of(rows), counts=counts, weights=weights, lower_is_positive=self.lower)
+        (labels, counts, weights), subjects = self.review.predictions.take(rows), self.subjects_of(rows)
+        return rank(
+            labels,
+            self.scores_of(rows),
+            counts=counts,
+            weights=weights,
+            subjects=subjects,
+            lower_is_positive=self.lower,
+        )
 
     @property
     @remembered()
@@ -126,12 +138,32 @@ class ModelReview:
         is_observed = any(side.keys[side.reached(key) - 1] == key for side in (ranking.positive, ranking.negative))
         return float(thresholds.shortened(ranking, np.array([threshold]))[0]) if is_observed else threshold
 
+    @property
+    @remembered()
+    def _choosing_sample(self) -> Ranking:
+        parts = self.review.predictions.parts
+        if parts is None or parts.chosen == parts.evaluated:
+            return self.sample
+        return self.rank((parts.codes == parts.chosen) & ~np.isnan(self.model.all_scores))
+
+    @property
+    def chooses_elsewhere(self) -> bool:
+        return self._choosing_sample is not self.sample
+
+    @property
+    def choosing(self) -> Ranking:
+        """The rows on which rules choose their cut-offs, standing for the same population as `mailing`."""
+        if not self.chooses_elsewhere:
+            return self.mailing
+        return self._choosing_sample.in_population(prevalence=self.settings.prevalence, size=self.mailing.population)
+
     def cutoff(self, rule: Rule) -> Cutoff | None:
+        """Its counts are those of the evaluated rows, wherever it was chosen."""
         found = self._best(rule)
-        return found and replace(found, at=replace(found.at, scale=self.mailing.scale))
+        return found and replace(found, at=confusion(self.mailing, found.at.threshold))
 
     @remembered(keep=16)
     def _best(self, rule: Rule) -> Cutoff | None:
         """A rule that looks only at the curve need not search again when the population changes."""
         is_on_curve = rule.goal in ("youden", "top_left", "min_recall", "min_specificity")
-        return best_cutoff(self.sample if is_on_curve else self.mailing, rule)
+        return best_cutoff(self._choosing_sample if is_on_curve else self.choosing, rule)

@@ -5,13 +5,18 @@ from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from typing import TYPE_CHECKING, Literal
 
-from rocauc_core.errors import InputError
+from rocauc_core.errors import Choice, InputError
 from rocauc_core.i18n import _
 from rocauc_core.memo import settings_read
+from rocauc_core.metrics.calendar import Period
 from rocauc_core.metrics.cutoffs import Constraint, Goal, Rule
 
 DecimalMark = Literal[".", ","]
-Combine = Literal["id", "position", "separate"]
+Combine = Literal["id", "position", "separate", "parts"]
+DateOrder = Literal["dmy", "mdy", "ymd"]
+
+# The fields of Columns that say how rows belong together.
+DESIGN_ROLES: tuple[Choice, ...] = ("split", "fold", "date", "subject")
 
 
 @dataclass(frozen=True)
@@ -48,6 +53,13 @@ class Columns:
     model_column: str | None = None  # says which model a row is from; "" is "not stacked"
     score_class: str | None = None  # whose probability the score is, or the second number of a pair; "" is "none"
     as_is: tuple[str, ...] = ()  # scores that `score_class` does not describe
+    split: str | None = None  # "" is "none", for this and for the fold, the date and the subject
+    evaluate_on: str | None = None  # the part that the review is about
+    choose_on: str | None = None  # the part on which rules choose their cut-offs
+    fold: str | None = None
+    date: str | None = None
+    date_order: DateOrder | None = None
+    subject: str | None = None
 
 
 @dataclass(frozen=True)
@@ -70,6 +82,7 @@ class Settings:
     budget: float | None = None
     max_fpr: float | None = None
     segment: str | None = None
+    period: Period | None = None
     bootstrap: bool = False
 
     def __post_init__(self) -> None:

@@ -62,7 +62,7 @@ def test_the_gate_still_writes_its_report(write, least, status):
         (["--min-recall", 90], "between 0 and 1"),
         (["--cost-fp", 1], "--cost-fp, --cost-fn"),
         (["--top", 10**400], "Number mailed"),
-        (["--fail-under", "nan"], "from 0 to 1"),
+        (["--fail-under", "nan"], "must be numbers"),
         (["--budget", 1], "--cost-per-item"),
         (["--cost-per-item", -1, "--value-per-response", 1], "Cost per item"),
         (["--segment", "area"], "no column"),

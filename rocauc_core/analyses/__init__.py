@@ -10,11 +10,14 @@ from rocauc_core.analyses import (
     campaign,
     compare,
     cutoffs,
+    folds,
     gain,
     methods,
+    periods,
     precision_recall,
     roc,
     segments,
+    splits,
     summary,
     threshold,
 )
@@ -32,32 +35,38 @@ class Analysis:
     table: Callable[[Any], Table] | None = None  # its data frame, where that is not its first table
     needs: str = ""  # what it takes to apply
     of_review: bool = False
-    has_page: bool = False  # the file of its name in pages/
+    page: str | None = None  # its file in pages/
 
 
 def analyses() -> dict[str, Analysis]:
     A, thresholds, mailing, calibrating = Analysis, _("ROC and threshold"), _("Gain and mailing"), _("Calibration")
     costs, column = _("a cost per item and a value per response"), _("a segment column")
     rival, probabilities = _("a second model"), _("probabilities as scores")
+    stability = _("Stability")
     return {
         "summary": A(_("Conclusion"), summary.blocks, summary.results, summary.table),
-        "roc": A(thresholds, roc.blocks, table=roc.table, has_page=True),
+        "roc": A(thresholds, roc.blocks, table=roc.table, page="roc"),
         "threshold": A(thresholds, threshold.blocks, threshold.results),
         "cutoffs": A(thresholds, cutoffs.blocks, cutoffs.results),
         "precision_recall": A(thresholds, precision_recall.blocks, precision_recall.results),
-        "gain": A(mailing, gain.blocks, gain.results, gain.table, has_page=True),
+        "gain": A(mailing, gain.blocks, gain.results, gain.table, page="gain"),
         "deciles": A(mailing, gain.decile_blocks, gain.decile_results),
         "campaign": A(mailing, campaign.blocks, campaign.results, needs=costs),
         "compare": A(
-            _("Compare"), compare.blocks, compare.results, compare.differences, rival, of_review=True, has_page=True
+            _("Compare"), compare.blocks, compare.results, compare.differences, rival, of_review=True, page="compare"
         ),
         "segments": A(_("Segments"), segments.blocks, segments.results, segments.table, column),
         "calibration": A(
-            calibrating, calibration.blocks, calibration.results, calibration.groups, probabilities, has_page=True
+            calibrating, calibration.blocks, calibration.results, calibration.groups, probabilities, page="calibration"
         ),
         "decision_curve": A(
             calibrating, calibration.decision_blocks, table=calibration.decision_table, needs=probabilities
         ),
+        "periods": A(
+            stability, periods.blocks, periods.results, periods.table, _("a column of dates"), page="stability"
+        ),
+        "splits": A(stability, splits.blocks, splits.results, splits.table, _("a split column")),
+        "folds": A(stability, folds.blocks, folds.results, folds.table, _("a fold column")),
         "account": A(_("Account of rows"), account.blocks, account.results, of_review=True),
         "methods": A(_("Methods"), methods.blocks, methods.results, of_review=True),
     }

@@ -1,10 +1,13 @@
 """What was read, and what became of every row."""
 
+import numpy as np
+
 from rocauc_core.blocks import Blocks, Record, Table, fields
 from rocauc_core.errors import quoted
 from rocauc_core.i18n import _
 from rocauc_core.predictions import Reason
 from rocauc_core.review import Review
+from rocauc_core.settings import DESIGN_ROLES
 
 
 def reason_text(reason: Reason) -> str:
@@ -23,13 +26,16 @@ def reason_text(reason: Reason) -> str:
 
 
 def results(review: Review) -> Record:
-    columns = review.dataset.columns
+    columns, parts = review.dataset.columns, review.predictions.parts
     inferences = [
         fields(each, "kind", "columns", "values") | {"text": each.sentence()} for each in review.dataset.inferences
     ]
     return fields(review.predictions, "label", "positive") | {
         "count": columns.count or None,
         "weight": columns.weight or None,
+        **{str(role): getattr(columns, role) or None for role in DESIGN_ROLES},
+        "evaluated_on": parts and parts.values[parts.evaluated],
+        "chosen_on": parts and parts.values[parts.chosen],
         "prevalence": review.settings.prevalence,
         "inferences": inferences,
     }
@@ -37,7 +43,10 @@ def results(review: Review) -> Record:
 
 def blocks(review: Review) -> Blocks:
     models, sheet = review.models, review.dataset.table.reading.sheet
-    rows = [{"": _("Used")} | {model.name: model.rows_used for model in models}]
+    rows: list[Record] = [{"": _("Used")} | {model.name: model.rows_used for model in models}]
+    if review.predictions.parts:
+        others = {each.name: np.count_nonzero(~np.isnan(each.model.all_scores)) - each.rows_used for each in models}
+        rows.append({"": _("In other parts"), **others})
     for reason in dict.fromkeys(reason for model in models for reason in model.model.excluded):
         rows.append(
             {"": reason_text(reason)} | {each.name: len(each.model.excluded.get(reason, ())) for each in models}

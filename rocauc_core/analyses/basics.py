@@ -33,6 +33,8 @@ def auc_record(estimate: AucEstimate) -> Record:
 def too_small(*estimates: AucEstimate) -> str | None:
     if not any(estimate.is_small for estimate in estimates):
         return None
+    if any(estimate.subjects for estimate in estimates):
+        return _("With fewer than {least} subjects in a class, this is only a rough guide.", least=SMALL_CLASS)
     if all(min(estimate.positives, estimate.n - estimate.positives) >= SMALL_CLASS for estimate in estimates):
         return _(
             "Uneven weights make a class count for fewer than {least} cases, so this is only a rough guide.",

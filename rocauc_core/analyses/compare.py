@@ -55,7 +55,14 @@ def _test(a: ModelReview, b: ModelReview) -> Comparison:
     if labels.all() or not labels.any():
         return Comparison(len(labels) if counts is None else counts.sum(), np.nan, None, np.nan, np.nan)
     scores = a.scores_of(shared), b.scores_of(shared)
-    return compare(labels, *scores, counts=counts, weights=weights, lower_is_positive=(a.lower, b.lower))
+    return compare(
+        labels,
+        *scores,
+        counts=counts,
+        weights=weights,
+        subjects=a.subjects_of(shared),
+        lower_is_positive=(a.lower, b.lower),
+    )
 
 
 def _estimates(*models: ModelReview) -> dict[str, AucEstimate]:

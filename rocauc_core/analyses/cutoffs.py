@@ -1,17 +1,18 @@
 """The threshold that each rule would choose, and whether it would hold up on other rows."""
 
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
 
 from rocauc_core.analyses import roc
-from rocauc_core.analyses.basics import population, too_small
+from rocauc_core.analyses.basics import CELLS, population, too_small
 from rocauc_core.analyses.threshold import counted
 from rocauc_core.blocks import Axis, Blocks, Chart, Record, Series, Table, caution, fields
-from rocauc_core.errors import listed
+from rocauc_core.errors import listed, quoted
 from rocauc_core.formatting import Number, count, exact, percent
 from rocauc_core.i18n import _
-from rocauc_core.measures import Measure
+from rocauc_core.measures import Measure, measure
 from rocauc_core.memo import remembered
 from rocauc_core.metrics import bootstrap
 from rocauc_core.metrics.confusion import confusion
@@ -47,7 +48,7 @@ def is_in_force(model: ModelReview, cutoff: Cutoff) -> bool:
 @remembered(keep=8)
 def _resampled(model: ModelReview, rule: Rule) -> bootstrap.CutoffCheck | None:
     model.review.require_memory()
-    ranking = model.mailing if rule.goal == "max_flagged" else model.ranking
+    ranking = model.choosing if rule.goal == "max_flagged" or model.chooses_elsewhere else model.ranking
     return bootstrap.check_cutoff(ranking, rule)
 
 
@@ -61,6 +62,8 @@ def results(model: ModelReview) -> Record:
     for goal, rule in model.settings.rules.items():
         if cutoff := model.cutoff(rule):
             found[goal] = _record(model, cutoff)
+            if model.chooses_elsewhere:
+                found[goal]["when_chosen"] = fields(confusion(model.choosing, cutoff.at.threshold), *CELLS, *_RATES)
             if model.settings.bootstrap and (check := _resampled(model, rule)):
                 found[goal] |= {"threshold_ci": check.threshold, "out_of_bag": fields(check, "recall", "specificity")}
     return {"cutoffs": found}
@@ -77,12 +80,49 @@ def _row(model: ModelReview, rule: Rule) -> Record:
     return record | {"rule": described(rule), "threshold": model.shown(cutoff.at.threshold), "note": " ".join(notes)}
 
 
+def where_chosen(model: ModelReview) -> str | None:
+    if not (model.chooses_elsewhere and (parts := model.review.predictions.parts)):
+        return None
+    chosen, evaluated = (quoted(parts.values[at]) for at in (parts.chosen, parts.evaluated))
+    return _(
+        "The cut-offs were chosen on {chosen}, and are measured on {evaluated}.", chosen=chosen, evaluated=evaluated
+    )
+
+
+def side_by_side(model: ModelReview) -> Table | None:
+    if not (model.chooses_elsewhere and (parts := model.review.predictions.parts)):
+        return None
+    places = {"chosen_": parts.values[parts.chosen], "": parts.values[parts.evaluated]}
+    names = {
+        prefix + key: replace(measure(key), name=f"{measure(key)}: {part}")
+        for key in _RATES[:3]
+        for prefix, part in places.items()
+    }
+    rows = [
+        {"rule": described(rule), "threshold": model.shown(cutoff.at.threshold), **fields(cutoff.at, *_RATES)}
+        | {
+            f"chosen_{key}": value
+            for key, value in fields(confusion(model.choosing, cutoff.at.threshold), *_RATES).items()
+        }
+        for rule in model.settings.rules.values()
+        if (cutoff := model.cutoff(rule))
+    ]
+    title = _("Cut-offs where they were chosen, and where they are measured")
+    return Table(title, ["rule", "threshold", *names], rows, {"rule": _("Rule"), **names})
+
+
 def table(model: ModelReview) -> Table:
     rules = model.settings.rules
     rows = [_row(model, rule) for rule in rules.values()]
     keys = ["rule", "threshold", "flagged", *_RATES, *["cost"] * ("min_cost" in rules)]
     keys += ["note"] * any(row["note"] for row in rows)
-    return Table(_("Suggested cut-offs"), keys, rows, {"rule": _("Rule"), "note": _("Note")}, [population(model)])
+    return Table(
+        _("Suggested cut-offs"),
+        keys,
+        rows,
+        {"rule": _("Rule"), "note": _("Note")},
+        [population(model), where_chosen(model)],
+    )
 
 
 def cost_chart(model: ModelReview) -> Chart:
@@ -109,7 +149,10 @@ def holding_up(model: ModelReview, rule: Rule) -> Blocks:
     )
     rows = [
         {"rows": name, **fields(result, "recall", "specificity"), "youden": result.recall + result.specificity - 1}
-        for name, result in ((_("The rows that chose it"), cutoff.at), (_("Other rows (out of bag)"), check))
+        for name, result in (
+            (_("The rows that chose it"), confusion(model.choosing, cutoff.at.threshold)),
+            (_("Other rows (out of bag)"), check),
+        )
     ]
     title = f"{_('How well the cut-off holds up')}: {described(rule)}"
     yield Table(title, list(rows[0]), rows, {"rows": _("Measured on")}, [spread, too_small(model.estimate)])
@@ -118,6 +161,7 @@ def holding_up(model: ModelReview, rule: Rule) -> Blocks:
 def blocks(model: ModelReview) -> Blocks:
     rules = model.settings.rules
     yield table(model)
+    yield side_by_side(model)
     yield partial(cost_chart, model) if "min_cost" in rules else None
     for rule in rules.values():
         if model.settings.bootstrap and model.cutoff(rule):

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from rocauc_core.analyses import campaign
+from rocauc_core.analyses import campaign, cutoffs, folds
 from rocauc_core.analyses.basics import correction, rule_of_threshold, threshold_text
 from rocauc_core.blocks import Record
 from rocauc_core.errors import quoted
@@ -28,6 +28,7 @@ def _of_model(model: ModelReview) -> Iterator[str]:
         )
     else:
         yield _("The AUC counts ties as half, and its 95% interval is DeLong's.")
+    yield from filter(None, [folds.method(model)])
     if bands := model.bands:
         yield _(
             "The ROC band and the intervals of average precision and partial AUC are percentiles of {replicates} "
@@ -46,7 +47,19 @@ def _of_all(review: Review) -> Iterator[str]:
     )
     if settings.prevalence is not None:
         yield _("At the true share, precision and NPV have Mercaldo's logit intervals instead.")
-    yield _("Suggested cut-offs were chosen on these same rows, so their results are optimistic.")
+    optimistic = _("Suggested cut-offs were chosen on these same rows, so their results are optimistic.")
+    yield cutoffs.where_chosen(review.active) or optimistic
+    if subject := review.dataset.columns.subject:
+        yield _(
+            "Rows with the same {column} are one subject: AUCs have Obuchowski's variance for clustered data, rates "
+            "have intervals widened by their design effect, and the bootstrap draws whole subjects.",
+            column=quoted(subject),
+        )
+    if review.predictions.dates is not None:
+        yield _(
+            "A change over time is named where it is beyond chance after Bonferroni's correction over all periods, and "
+            "is at least 0.01 in AUC or 0.1 in PSI."
+        )
     yield from filter(None, [correction(review)])
     if costs := settings.rules.get("min_cost"):
         yield _(

@@ -4,7 +4,7 @@ import re
 
 import numpy as np
 
-from rocauc_core.analyses import campaign, compare, gain, threshold
+from rocauc_core.analyses import campaign, compare, gain, periods, splits, threshold
 from rocauc_core.analyses.basics import auc_range, auc_record, correction, population, threshold_text, too_small
 from rocauc_core.blocks import Blocks, Record, Sentence, Table
 from rocauc_core.errors import quoted
@@ -12,6 +12,7 @@ from rocauc_core.formatting import count, decimal, exact, percent
 from rocauc_core.i18n import _
 from rocauc_core.memo import remembered
 from rocauc_core.metrics import area
+from rocauc_core.predictions import Stage
 from rocauc_core.review import ModelReview
 
 
@@ -26,6 +27,7 @@ def results(model: ModelReview) -> Record:
         "name": model.name,
         "lower_is_positive": model.lower,
         **auc_record(model.estimate),
+        "subjects": model.estimate.subjects and model.estimate.subjects[2],
         "runs_backwards": model.estimate.runs_backwards,
         "population": model.mailing.population,
         "excluded": model.model.excluded_count,
@@ -53,6 +55,10 @@ def headline(model: ModelReview) -> Sentence:
         _("95% interval of the AUC: {interval}.", interval=interval) if interval.is_defined else interval.reason,
         too_small(estimate),
     ]
+    if estimate.subjects:
+        basis.insert(1, _("They come from {count} subjects.", count=count(estimate.subjects[2])))
+    if (parts := predictions.parts) and parts.stages[parts.evaluated] == Stage.TRAINING:
+        basis.append(_("These are training rows, which flatter a model."))
     if column := model.review.dataset.columns.count:
         basis.append(_("Each row stands for as many cases as column {column} says.", column=quoted(column)))
     if excluded := model.model.excluded_count:
@@ -115,4 +121,6 @@ def blocks(model: ModelReview) -> Blocks:
         precision=percent(at.precision),
     )
     yield population(model)
+    yield splits.headline(model) if splits.overfit(model) else None
+    yield periods.headline(timeline).text if (timeline := periods.timeline(model)) else None
     yield gain.sentence(gain.mailed(model)) if model.settings.mailed is not None else None

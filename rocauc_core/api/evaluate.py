@@ -21,8 +21,10 @@ from rocauc_core.store.settings_file import settings_at
 _NARROW: dict[object, Any] = {pl.Float32: np.float32, pl.Float16: np.float16}
 
 
-def evaluate(data: Any = None, *, settings: str | Path | None = None, lang: str = "en", **options: Any) -> Evaluation:
-    """Review predictions: a pandas or Polars data frame, a path or several, or arrays.
+def evaluate(
+    data: Any = None, score: Any = None, *, settings: str | Path | None = None, lang: str = "en", **options: Any
+) -> Evaluation:
+    """Review predictions: a pandas or Polars data frame, a path or several, or arrays, as `evaluate(y, p)`.
 
     The keywords are the options of `rocauc report`. One that names a column also takes an array, and `score` takes a
     dict of arrays for several models. Where the app would ask a question, this raises `InputError`.
@@ -41,7 +43,7 @@ def evaluate(data: Any = None, *, settings: str | Path | None = None, lang: str 
         raise InputError(f"settings must be the path of a settings file, but is {shown(settings)}.")
     with speaking(lang):
         try:
-            return _evaluate(data, Path(settings) if settings else None, lang, options)
+            return _evaluate(data, Path(settings) if settings else None, lang, options | {"score": score})
         except InputError as error:
             if named := [name.replace(" ", "=") if " " in name else f"{name}=" for name in error.options]:
                 error.args = (f"{error} [{', '.join(named)}]",)
@@ -49,6 +51,9 @@ def evaluate(data: Any = None, *, settings: str | Path | None = None, lang: str 
 
 
 def _evaluate(data: Any, settings: Path | None, lang: str, given: dict[str, Any]) -> Evaluation:
+    is_column = hasattr(data, "dtype") or (isinstance(data, list | tuple) and not all(map(keywords.is_path, data)))
+    if is_column and given.get("label") is None and given["score"] is not None:  # as scikit-learn takes them
+        data, given = None, given | {"label": data}
     options, arrays = keywords.split(given, has_data=data is not None)
     model = options.pop("model", None)
     paths = [data] if keywords.is_path(data) else data if isinstance(data, list | tuple) else []
@@ -64,11 +69,24 @@ def _evaluate(data: Any, settings: Path | None, lang: str, given: dict[str, Any]
         columns = [column for column in columns[:own] if column[0] not in arrays] + columns[own:]
         files = (File("data", b"", table=frames.as_table("data", columns)),)
 
+    options |= _in_own_spelling(options, dict(columns).get(options.get("label", "label")))
     request = request_for(files, settings_at(settings), options)
     review = open_review(request, options, lambda note: warnings.warn(note, stacklevel=5))
     narrow = {name: _NARROW[values.dtype] for name, values in columns if values.dtype in _NARROW}
     evaluation = Evaluation(_in_own_precision(review, narrow), request.layouts, lang, settings)
     return evaluation if model is None else evaluation[model]
+
+
+def _in_own_spelling(options: dict[str, Any], labels: pl.Series | None) -> dict[str, Any]:
+    """In Python, 1 is True."""
+    if labels is None or not (labels.dtype.is_numeric() or labels.dtype == pl.Boolean):
+        return {}
+    words = {"1": "true", "0": "false"} if labels.dtype == pl.Boolean else {"true": "1", "false": "0"}
+    return {
+        name: tuple(words.get(each, each) for each in options[name])
+        for name in ("positive", "negative")
+        if name in options
+    }
 
 
 def _in_own_precision(review: Review, narrow: dict[str, Any]) -> Review:

@@ -2,17 +2,31 @@
 
 import math
 import re
+import warnings
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from rocauc_core import report
-from rocauc_core.analyses import analyses, calibration, campaign, precision_recall, roc, summary, threshold
+from rocauc_core.analyses import (
+    analyses,
+    calibration,
+    campaign,
+    folds,
+    periods,
+    precision_recall,
+    roc,
+    splits,
+    summary,
+    threshold,
+)
 from rocauc_core.api.notebook import framed
 from rocauc_core.api.view import AnalysisView
 from rocauc_core.blocks import Record, Section
 from rocauc_core.errors import InputError, listed, quoted
 from rocauc_core.i18n import _, speaking
+from rocauc_core.loading.options import under_its_rule
 from rocauc_core.render.json import plain
 from rocauc_core.render.text import as_text
 from rocauc_core.review import ModelReview, Review
@@ -54,12 +68,13 @@ class Evaluation:
         return [model.name for model in self._review.models]
 
     def __getitem__(self, model: str) -> "Evaluation":
-        if model not in self.models:
+        if (model := str(model)) not in self.models:
             names = listed(map(quoted, self.models))
-            raise InputError(
-                _("There is no model {name}. The models are {names}.", name=quoted(str(model)), names=names)
-            )
+            raise InputError(_("There is no model {name}. The models are {names}.", name=quoted(model), names=names))
         return replace(self, _review=self._review.changed(model=model))
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.models)
 
     def __getattr__(self, name: str) -> AnalysisView:
         if name not in analyses():
@@ -79,7 +94,7 @@ class Evaluation:
         (0.875, 0.5, 2, 1.0)
         """
         found, models = _numbers(self._review.active), self._review.models
-        prefixes = [re.sub(r"[^\w -]", "_", model.name)[:200] for model in models]
+        prefixes = [_as_name(model.name) for model in models]
         for model, prefix in zip(models, prefixes, strict=True):
             own = prefix if prefixes.count(prefix) == 1 else f"{prefix}_{model.index + 1}"
             found |= {f"{own}/{key}": value for key, value in _numbers(model).items() if len(models) > 1}
@@ -113,7 +128,7 @@ class Evaluation:
         0.5
         """
         with speaking(self._language):
-            return self._write(path, write_settings(self._review, self._layouts))
+            return self._write(path, write_settings(under_its_rule(self._review, warnings.warn), self._layouts))
 
     def _write(self, name: str | Path, content: bytes) -> Path:
         path, inputs = (
@@ -152,10 +167,23 @@ class Evaluation:
             return framed([*summary.standing(model), *roc.blocks(model)])
 
 
+def _compared(model: ModelReview) -> dict[str, Record]:
+    """Each part, and the latest period."""
+    found = {_as_name(each.value): each.record for each in splits.found(model)}
+    return found | ({"latest": timeline.slices[-1].record} if (timeline := periods.timeline(model)) else {})
+
+
+def _as_name(text: str) -> str:
+    return re.sub(r"[^\w -]", "_", text)[:100]
+
+
 def _numbers(model: ModelReview) -> dict[str, float]:
     record: Record = summary.results(model) | precision_recall.summaries(model) | calibration.losses(model)
     record |= threshold.results(model)["at_threshold"]
     record |= {f"campaign_{key}": value for key, value in campaign.results(model).get("campaign", {}).items()}
+    folded = folds.results(model).get("folds", {})
+    record |= {f"folds_{key}": value for key, value in folded.items()}
+    record |= {f"{key}_{place}": each[key] for place, each in _compared(model).items() for key in ("auc", "psi")}
     for key, ends in list(record.items()):
         if key.endswith("_ci") and ends:
             record[f"{key}_low"], record[f"{key}_high"] = ends

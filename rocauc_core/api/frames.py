@@ -59,9 +59,12 @@ def _is_pandas(value: object, kind: str) -> bool:
 
 def _require_same_order(arrays: list[Any]) -> None:
     """pandas would pair such rows by their index, and NumPy by their position."""
-    first, *others = [each.index for each in arrays if _is_pandas(each, "Series")] or [None]
-    for index in others:
-        if not (index is first or index.equals(first)) and len(index) == len(first) and index.isin(first).all():
+    first, *others = [each.index for each in arrays if _is_pandas(each, "NDFrame")] or [None]
+    for index in (each for each in others if not (each is first or each.equals(first)) and len(each) == len(first)):
+        # A fresh index, as that of pd.Series(predictions), says nothing unless the other has just the same numbers.
+        fresh = [np.array_equal(each, np.arange(len(each))) for each in (first, index)]
+        is_shifted = all(_is_pandas(each, "RangeIndex") for each in (first, index))
+        if index.isin(first).all() if any(fresh) and not is_shifted else index.isin(first).any():
             raise InputError(
                 _(
                     "These pandas columns have the same index in different orders. Put them in one data frame, or "
@@ -74,6 +77,8 @@ def _series(name: str, values: Any) -> pl.Series:
     if isinstance(values, pl.Series) and values.dtype != pl.Object:
         return values
     if _is_pandas(values, "Series"):
+        if _is_pandas(getattr(values.dtype, "categories", None), "IntervalIndex"):  # from pd.cut
+            values = values.cat.rename_categories(str)
         try:
             return pl.Series(values)
         except (TypeError, ValueError, NotImplementedError, OverflowError, pl.exceptions.PolarsError):
@@ -87,7 +92,7 @@ def _series(name: str, values: Any) -> pl.Series:
         raise InputError(
             _(
                 "{name} must have one value for each row, but has the shape {shape}. From predict_proba, take the "
-                "positive class's column, such as [:, 1].",
+                "positive class's column, such as [:, 1]. Give several models as a dict.",
                 name=quoted(name),
                 shape=array.shape,
             )

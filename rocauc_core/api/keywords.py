@@ -13,7 +13,7 @@ from rocauc_core.i18n import _
 from rocauc_core.loading.options import OPTION_OF
 from rocauc_core.metrics.arguments import shown
 from rocauc_core.metrics.cutoffs import Constraint
-from rocauc_core.settings import Columns, Layout, Settings
+from rocauc_core.settings import DESIGN_ROLES, Columns, Layout, Settings
 
 _FIELDS = get_type_hints(Layout) | get_type_hints(Columns) | get_type_hints(Settings)
 TYPES: dict[str, Any] = {
@@ -22,13 +22,15 @@ TYPES: dict[str, Any] = {
     if name not in ("as_is", "thresholds", "constraints", "lower_is_positive")
 } | {"lower_is_positive": bool, **dict.fromkeys(("threshold", *get_args(Constraint)), float)}
 
-_NAME_A_COLUMN = ("label", "count", "weight", "segment", "value_column", "model_column", "confidence_in")
-_NAME_A_CLASS = ("positive", "negative", "leave_out", "score_class")
+_NAME_A_COLUMN = ("label", "count", "weight", "segment", "value_column", "model_column", "confidence_in", *DESIGN_ROLES)
+_NAME_A_CLASS = ("positive", "negative", "leave_out", "score_class", "evaluate_on", "choose_on")
 
 
 def split(keywords: Mapping[str, Any], *, has_data: bool) -> tuple[dict[str, Any], dict[str, Any]]:
     """The options, and the arrays that some of them name."""
     options = {name: value for name, value in keywords.items() if value is not None}
+    # pandas numbers the columns that have no names.
+    options |= {name: str(options[name]) for name in (*_NAME_A_COLUMN, "score") if type(options.get(name)) is int}
     arrays = {}
     for name in _NAME_A_COLUMN:
         if not isinstance(options.get(name, ""), str):

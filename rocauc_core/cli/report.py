@@ -8,9 +8,9 @@ import click
 
 from rocauc_core.cli.exits import GATE_FAILED, say
 from rocauc_core.cli.shared import FILE, format_of, paths, shared_options, write
-from rocauc_core.errors import quoted
-from rocauc_core.i18n import _, speaking
-from rocauc_core.settings import Combine
+from rocauc_core.i18n import speaking
+from rocauc_core.metrics.calendar import Period
+from rocauc_core.settings import Combine, DateOrder
 from rocauc_core.store.output import check_outputs
 
 FORMATS = ("text", "json", "html", "xlsx")
@@ -30,6 +30,14 @@ FORMATS = ("text", "json", "html", "xlsx")
 @click.option(
     "--combine", type=click.Choice(get_args(Combine)), help="How several files belong together.  [default: id]"
 )
+@click.option("--split", help="The column of training, validation and test rows; '' for none.")
+@click.option("--evaluate-on", help="The part that the review is about.  [default: the test part]")
+@click.option("--choose-on", help="The part on which rules choose cut-offs.  [default: validation]")
+@click.option("--fold", help="The column of cross-validation folds; '' for none.")
+@click.option("--date", help="The column of dates; '' for none.")
+@click.option("--date-order", type=click.Choice(get_args(DateOrder)), help="Where day and month cannot be told apart.")
+@click.option("--period", type=click.Choice(get_args(Period)), help="The step of time.  [default: by the data]")
+@click.option("--subject", help="The column of patients or customers that have several rows; '' for none.")
 @click.option("--prevalence", type=float, help="The true share of positives, such as 0.001.")
 @click.option("--min-recall", type=float, help="Find the cut-off with at least this recall.")
 @click.option("--min-specificity", type=float, help="Likewise for specificity.")
@@ -48,34 +56,32 @@ FORMATS = ("text", "json", "html", "xlsx")
 @click.option("--bootstrap", is_flag=True, help="Add bootstrap intervals.")
 @click.option("--format", "kind", type=click.Choice(FORMATS), help="[default: by the ending of -o, else text]")
 @click.option("--fail-under", type=click.FloatRange(0, 1), help="Exit with status 1 if an AUC is below this.")
+@click.option("--fail-psi", type=click.FloatRange(0), help="Likewise if the last period's or part's PSI is above this.")
+@click.option("--fail-auc-fall", type=click.FloatRange(0, 1), help="Likewise if the AUC fell by more, first to last.")
 @click.option(
     "--save-settings", type=click.Path(dir_okay=False, path_type=Path), help="Also write the settings in force."
 )
 @shared_options
-def report(files: tuple[Path, ...], output: Path | None, fail_under: float | None, **options: Any) -> None:
+def report(files: tuple[Path, ...], output: Path | None, **options: Any) -> None:
     """Review the predictions in FILES."""
+    from rocauc_core.cli.gates import failures
     from rocauc_core.ingest.readers.files import File
-    from rocauc_core.loading.options import open_review, request_for
+    from rocauc_core.loading.options import open_review, request_for, under_its_rule
     from rocauc_core.report import render
     from rocauc_core.store.settings_file import settings_at, write_settings
 
     with speaking(options["lang"]):
         kind = options["kind"] or format_of(output, {name: name for name in FORMATS} | {"htm": "html"}, "text")
         check_outputs(paths(output, options["save_settings"]), paths(*files, options["settings"]))
-        if fail_under != fail_under:
-            raise click.UsageError("--fail-under must be a number from 0 to 1.")
+        gates = [options[name] for name in ("fail_under", "fail_psi", "fail_auc_fall")]
+        if any(limit != limit for limit in gates):
+            raise click.UsageError("--fail-under, --fail-psi and --fail-auc-fall must be numbers.")
         request = request_for(tuple(map(File.at, files)), settings_at(options["settings"]), options)
         review = open_review(request, options, say)
+        failing = [message for model in review.models for message in failures(model, *gates)]
         write(render(review, kind), output, is_binary=kind == "xlsx")
         if options["save_settings"]:
-            write(write_settings(review, request.layouts), options["save_settings"])
-        failing = [model for model in review.models if fail_under is not None and not model.estimate.auc >= fail_under]
-        for model in failing:
-            message = _(
-                "The AUC of {model} is {auc}, below {least}.",
-                model=quoted(model.name),
-                auc=model.estimate.auc,
-                least=fail_under,
-            )
+            write(write_settings(under_its_rule(review, say), request.layouts), options["save_settings"])
+        for message in failing:
             say(message)
         sys.exit(GATE_FAILED if failing else 0)

@@ -1,5 +1,6 @@
 """Several files as one table: joined on an id, side by side, or one below the other."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
@@ -11,6 +12,7 @@ import polars as pl
 from rocauc_core.errors import InputError, quoted
 from rocauc_core.i18n import _
 from rocauc_core.ingest import memory, words
+from rocauc_core.ingest.columns import parts
 from rocauc_core.ingest.columns.combined import CombinedTable
 from rocauc_core.ingest.columns.ids import as_id, id_columns
 from rocauc_core.ingest.columns.inference import Inference
@@ -26,8 +28,10 @@ def combine(tables: Sequence[Table], choice: Columns) -> Table:
     if len(tables) == 1:
         return tables[0]
     memory.require(sum(map(bytes_to_rearrange, tables)))
+    if choice.combine == "parts" or (choice.combine == "id" and not choice.ids and _are_parts(tables)):
+        return _as_parts(tables)
     if choice.combine == "separate":
-        return _stack(tables, choice)
+        return _separate(tables, choice)
     if choice.combine == "position":
         return _join(tables, None)
     ids = id_columns(tables, choice.ids)
@@ -121,7 +125,43 @@ def _in_file(table: Table, column: int) -> str:
     return f"{table.columns[column]} ({table.name})"
 
 
-def _stack(tables: Sequence[Table], choice: Columns) -> Table:
+def _are_parts(tables: Sequence[Table]) -> bool:
+    """Named like train.csv and test.csv, and with the same columns, but for a label that later files may lack."""
+    names = [set(map(words.fold, table.columns)) for table in tables]
+    is_alike = all(len(max(names, key=len) ^ each) <= 1 for each in names)
+    return is_alike and parts.are_parts(parts.stages("", _part_names(tables)))
+
+
+def _part_names(tables: Sequence[Table]) -> list[str]:
+    stems = [re.sub(r"(\.[A-Za-z]\w{1,6}){1,2}$", "", table.name) for table in tables]
+    return [stem if stems.count(stem) == 1 else f"{stem} ({number})" for number, stem in enumerate(stems, 1)]
+
+
+def _as_parts(tables: Sequence[Table]) -> CombinedTable:
+    """The same models on other rows. Columns of one name become one, and a further one names each row's file."""
+    taken = {words.fold(name) for table in tables for name in table.columns}
+    header = "file" if "file" not in taken else "file (rocauc)"
+    named = [
+        replace(
+            table,
+            headers=(*table.headers, header),
+            cells=table.cells.with_columns(
+                pl.when(pl.any_horizontal(map(is_filled, table.all_text)))
+                .then(pl.lit(name))
+                .alias(str(len(table.headers)))
+            ),
+            last_rows=None,
+        )
+        for table, name in zip(tables, _part_names(tables), strict=True)
+    ]
+    groups: dict[str | tuple[int, int], Sources] = {}
+    for number, table in enumerate(named):
+        for column, name in enumerate(table.columns):
+            groups.setdefault(words.fold(name), []).append((number, column))
+    return replace(_below_each_other(named, groups), parts_in=header)
+
+
+def _separate(tables: Sequence[Table], choice: Columns) -> Table:
     """Different data sets. They share the label and like-named columns; each score covers only its own file."""
     groups: dict[str | tuple[int, int], Sources] = {}
     for number, table in enumerate(tables):
@@ -131,9 +171,14 @@ def _stack(tables: Sequence[Table], choice: Columns) -> Table:
             groups.setdefault(key, []).append((number, column))
     # The label goes by the name that the user gave it.
     groups[""].sort(key=lambda source: tables[source[0]].columns[source[1]] != choice.label)
+    return _below_each_other(tables, groups)
+
+
+def _below_each_other(tables: Sequence[Table], groups: dict[str | tuple[int, int], Sources]) -> CombinedTable:
+    """A column whose key is a file and a position covers only that file's rows."""
     times = Counter(words.fold(name) for table in tables for name in table.columns)
-    parts = [_data_rows(table, number) for number, table in enumerate(tables)]
-    starts = np.cumsum([0, *(part.height for part in parts)]).tolist()
+    rows_of = [_data_rows(table, number) for number, table in enumerate(tables)]
+    starts = np.cumsum([0, *(part.height for part in rows_of)]).tolist()
     columns: list[tuple[str, Sources]] = []
     spans = {}
     for key, sources in groups.items():
@@ -143,11 +188,11 @@ def _stack(tables: Sequence[Table], choice: Columns) -> Table:
             spans[len(columns)] = range(starts[number], starts[number + 1])
             name = _in_file(tables[number], column) if times[words.fold(name)] != 1 else name
         columns.append((name, sources))
-    frame = pl.concat(parts, how="diagonal").with_columns(reason=pl.lit(None, pl.String))
+    frame = pl.concat(rows_of, how="diagonal").with_columns(reason=pl.lit(None, pl.String))
     aside: dict[Reason, Indices] = {}
     for number, table in enumerate(tables):
         for reason, rows in table.set_aside.items():
-            moved = starts[number] + np.searchsorted(parts[number][f"{number}:row"].to_numpy(), rows)
+            moved = starts[number] + np.searchsorted(rows_of[number][f"{number}:row"].to_numpy(), rows)
             aside[reason] = np.append(aside.get(reason, moved[:0]), moved)
     return replace(_assemble(tables, frame, columns), spans=spans, set_aside=aside, unmatched={})
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from rocauc_core.errors import InputError, listed, quoted
+from rocauc_core.errors import InputError, Question, listed, quoted
 from rocauc_core.i18n import _
 from rocauc_core.ingest import memory, words
 from rocauc_core.ingest.account import Account
@@ -31,13 +31,14 @@ from rocauc_core.ingest.columns.roles import Roles, find_roles
 from rocauc_core.ingest.columns.scores import MOST_MODELS
 from rocauc_core.ingest.columns.stacked import Stack, find_stack
 from rocauc_core.ingest.columns.wrapped import Vectors
+from rocauc_core.ingest.design import read_design
 from rocauc_core.ingest.labels import count_values, with_empty_as_a_class
 from rocauc_core.ingest.numbers import finish_numbers, plain_numbers, read_numbers
 from rocauc_core.ingest.readers.files import File
 from rocauc_core.ingest.table import Table
 from rocauc_core.ingest.unstack import drop_unpairable, unstack
 from rocauc_core.metrics.arguments import SMALLEST_WEIGHT
-from rocauc_core.predictions import BIN_TOP, Bools, Floats, Model, Predictions, Reason
+from rocauc_core.predictions import BIN_TOP, Bools, Floats, Indices, Model, Predictions, Reason
 from rocauc_core.settings import LARGEST_AMOUNT, Columns
 
 # A row of one model: its score, its ranking, and what the metrics need at their peak.
@@ -52,6 +53,11 @@ class Source:
     column: Profile
     rows: Bools | None  # where the model has only some rows of its table
 
+    def read(self, rows: Bools) -> Score:
+        conversion = self.conversion
+        scores = conversion.scores(conversion.reading.output.read(rows, conversion.classes), rows)
+        return next(score for score in scores if score.column is self.column)
+
 
 @dataclass(frozen=True, eq=False)
 class Dataset:
@@ -62,6 +68,8 @@ class Dataset:
     inferences: tuple[Inference, ...]
     files: tuple[File, ...]
     sources: dict[str, Source]  # by model
+    source_rows: Indices | None = None  # each row's place in the sources' table, where that is another
+    date_question: Question | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -117,16 +125,21 @@ def interpret(table: Table, choice: Columns, files: tuple[File, ...]) -> Dataset
         *(inference for _conversion, score in scores for inference in score.inferences),
     ]
     filled_in = _filled_in(with_scores(choice, [score for _conversion, score in scores]), roles, classes, stack)
+    source_rows = None
     if stack and stack.id:
-        table, predictions, rows = unstack(table, predictions, stack)
+        table, predictions, rows, source_rows = unstack(table, predictions, stack)
         values = count_values(roles.label.table, roles.label.index, labels, rows, cells.counts)
-    return Dataset(table, filled_in, predictions, values, tuple(inferences), files, sources)
+    design = read_design(table, predictions, filled_in)
+    said = (*inferences, *design.inferences)
+    return Dataset(
+        table, design.columns, design.predictions, values, said, files, sources, source_rows, design.date_question
+    )
 
 
 def suggested(table: Table, choice: Columns) -> Columns:
     """As much as can be filled in from the sample while a question is open. What is in doubt stays empty."""
     if isinstance(table, CombinedTable):
-        choice = replace(choice, ids=table.ids)
+        choice = replace(choice, ids=table.ids, combine="parts" if table.parts_in else choice.combine)
     with suppress(InputError):
         roles = find_roles(table, choice if choice.count is not None else replace(choice, count=""))
         scores = tuple(column.title for output in roles.outputs for column in output.columns)
@@ -298,5 +311,6 @@ def _filled_in(choice: Columns, roles: Roles, classes: Classes, stack: Stack | N
         count=roles.count.title if roles.count else "",
         weight=roles.weight.title if roles.weight else "",
         ids=table.ids if isinstance(table, CombinedTable) else pairing,
+        combine="parts" if isinstance(table, CombinedTable) and table.parts_in else choice.combine,
         model_column=stack.column.title if stack else "",
     )

@@ -53,11 +53,10 @@ def read_prospects(table: Table, choice: Columns) -> Prospects:
 def prospects_of(dataset: Dataset, model_name: str) -> Prospects:
     """The rows of the data in use, with or without a label, under a model's scores as converted."""
     source = dataset.sources[model_name]
-    table, conversion = source.column.table, source.conversion
+    table = source.column.table
     memory.require(table.height * _BYTES_PER_ROW)
     rows = table.usable if source.rows is None else table.usable & source.rows
-    scores = conversion.scores(conversion.reading.output.read(rows, conversion.classes), rows)
-    return _prospects(next(score for score in scores if score.column is source.column), rows)
+    return _prospects(source.read(rows), rows)
 
 
 def _prospects(score: Score, rows: Bools) -> Prospects:

@@ -28,8 +28,8 @@ def drop_unpairable(account: Account, stack: Stack) -> None:
     account.drop(repeated, Reason.DUPLICATE_ID)
 
 
-def unstack(table: Table, predictions: Predictions, stack: Stack) -> tuple[Table, Predictions, Bools]:
-    """Also gives the old rows that stand for the new rows in use. A row that is left out stays a row of its own."""
+def unstack(table: Table, predictions: Predictions, stack: Stack) -> tuple[Table, Predictions, Bools, Indices]:
+    """Also gives the old rows that stand for the new: those in use, and all. One that is left out stays on its own."""
     assert stack.id is not None
     used = np.logical_or.reduce([~np.isnan(model.scores) for model in predictions.models])
     ids = table.read(id_text(table, stack.id.index)).with_columns(used=pl.Series(used)).with_row_index("row")
@@ -55,7 +55,12 @@ def unstack(table: Table, predictions: Predictions, stack: Stack) -> tuple[Table
         weights=shared(predictions.weights),
         bin_tops=shared(predictions.bin_tops),
     )
-    return _wide_table(table, stack, leading, new_row), side_by_side, used & (first.to_numpy() == np.arange(len(used)))
+    return (
+        _wide_table(table, stack, leading, new_row),
+        side_by_side,
+        used & (first.to_numpy() == np.arange(len(used))),
+        leading,
+    )
 
 
 def _require_agreement(table: Table, stack: Stack, differs: Bools) -> None:

@@ -106,6 +106,11 @@ def positive_word(first: str, second: str) -> str | None:
     return first if lead > 0 else second if lead < 0 else None
 
 
+def natural_key(text: str) -> list[str | int]:
+    """Sorts Fold2 before Fold10."""
+    return [int(part) if at % 2 else part for at, part in enumerate(re.split(r"([0-9]{1,30})", fold(text)))]
+
+
 def name_parts(name: str) -> list[str]:
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", unicodedata.normalize("NFKC", name))
     return re.findall(r"[a-zà-ÿ]+|\d+|[^\W\da-zà-ÿ_]+", spaced.casefold())

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from rocauc_core.errors import Answer, Choice, InputError, Question, listed, quoted
@@ -12,7 +13,8 @@ from rocauc_core.ingest.readers.files import File
 from rocauc_core.ingest.table import Table
 from rocauc_core.ingest.words import value_key
 from rocauc_core.loading.names import spelling
-from rocauc_core.settings import Columns
+from rocauc_core.loading.request import Request
+from rocauc_core.settings import DESIGN_ROLES, Columns
 
 # The fields of Columns that name one column, with the choice that each belongs to.
 _SINGLE: dict[str, Choice] = {
@@ -22,6 +24,7 @@ _SINGLE: dict[str, Choice] = {
     "confidence_in": "confidence_in",
     "model_column": "model_column",
 }
+_GOING_WITH = {"split": ("evaluate_on", "choose_on"), "date": ("date_order",)}
 
 
 def named_in(columns: Columns) -> list[str]:
@@ -44,6 +47,20 @@ def ids_in_order(ids: tuple[str, ...], parts: Sequence[Table]) -> tuple[str, ...
         own and next((name for name in (own, *ids) if name and spelling(part, name)), own)
         for own, part in zip(ids, parts, strict=True)
     )
+
+
+def with_design_in(table: Table, request: Request) -> Request:
+    """Next month's rows seldom have the split or the folds of the first file. Any that they do have is suggested."""
+    for role in DESIGN_ROLES:
+        if (name := getattr(request.choices.columns, role)) and not spelling(table, name):
+            request = request.noting(role, partial(_column_is_gone, name)).with_columns(
+                **dict.fromkeys([role, *_GOING_WITH.get(role, ())])
+            )
+    return request
+
+
+def _column_is_gone(name: str) -> str:
+    return _("There is no column {name} here, so what was chosen for it does not apply.", name=quoted(name))
 
 
 def with_new_scores(columns: Columns, table: Table, added: Sequence[Table]) -> Columns:

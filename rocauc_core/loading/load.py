@@ -83,6 +83,7 @@ def _steps(request: Request, in_use: Reading | None, last_try: Reading | None) -
     ]
     names = current_names(wanted, table, parts, [file.name for file in earlier_files])
     request, before = _renamed(request, table, names), columns.renamed(before, names)
+    request = columns.with_design_in(table, request)
     yield Reading(request, parts, table)
 
     columns.require_columns(request.choices.columns, table)

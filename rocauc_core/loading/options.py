@@ -4,14 +4,16 @@ from collections.abc import Callable, Mapping
 from dataclasses import fields, replace
 from typing import Any, get_args
 
-from rocauc_core.errors import InputError
+from rocauc_core.analyses.cutoffs import described
+from rocauc_core.errors import InputError, quoted
 from rocauc_core.i18n import _
 from rocauc_core.ingest.readers.files import File
 from rocauc_core.loading.load import load
 from rocauc_core.loading.request import Request
 from rocauc_core.metrics.cutoffs import Constraint
+from rocauc_core.metrics.thresholds import usable
 from rocauc_core.review import Review
-from rocauc_core.settings import Choices, Columns, Layout, Settings
+from rocauc_core.settings import DESIGN_ROLES, Choices, Columns, Layout, Settings
 
 Options = Mapping[str, Any]
 
@@ -51,16 +53,37 @@ def _settings(saved: Settings, options: Options) -> Settings:
     return settings
 
 
+def under_its_rule(review: Review, say: Callable[[str], object]) -> Review:
+    """For a settings file: a threshold that nobody set is the one that the user's rule chose."""
+    own = [rule for goal, rule in review.settings.rules.items() if goal in (*get_args(Constraint), "min_cost")]
+    rule = next(iter(sorted(own, key=lambda rule: rule.goal == "min_cost")), None)
+    settings = review.settings
+    for model in review.models:
+        if rule and model.name not in settings.thresholds and (cutoff := model.cutoff(rule)):
+            settings = settings.with_threshold(model.name, usable(model.sample, cutoff))
+            if len(own) > 1:
+                say(
+                    _(
+                        "The settings carry the threshold of the rule {rule} for {model}.",
+                        rule=quoted(described(rule).name),
+                        model=quoted(model.name),
+                    )
+                )
+    return replace(review, settings=settings)
+
+
 def open_review(request: Request, options: Options, say: Callable[[str], object]) -> Review:
     """A saved choice that does not apply is named. One that was given as an option is refused."""
     reading = load(request)
     if reading.review is None:
         raise reading.error or AssertionError
     for note in reading.request.notes:
-        if note.about in ("segment", "value_column") and options.get(note.about):
+        if note.about in ("segment", "value_column", "period", *DESIGN_ROLES) and options.get(note.about):
             raise InputError(note.say())
         say(note.say())
     review = reading.review
+    if options.get("period") and review.predictions.dates is None:
+        raise review.dataset.date_question or InputError(_("A period needs a column of dates."), "date")
     names = tuple(model.name for model in review.models)
     if options.get("lower_is_positive"):
         review = review.changed(lower_is_positive=names)

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from functools import partial
 
-from rocauc_core.analyses import campaign, segments
+from rocauc_core.analyses import campaign, periods, segments
 from rocauc_core.errors import InputError, quoted
 from rocauc_core.i18n import _
 from rocauc_core.ingest.dataset import Dataset
@@ -79,13 +79,15 @@ def check(review: Review, setting: str) -> None:
     """Raises where the data cannot serve a setting that names a column. The work is kept for whoever shows it."""
     if setting == "segment":
         segments.found(review.active)
+    elif setting == "period" and review.settings.period:
+        periods.timeline(review.active)
     elif setting == "value_column":
         for model in review.models:
             campaign.economics(model)
 
 
 def for_columns(request: Request, review: Review) -> tuple[Request, Review]:
-    for setting in ("segment", "value_column"):
+    for setting in ("segment", "value_column", "period"):
         try:
             check(review, setting)
         except InputError:
@@ -101,6 +103,8 @@ def _column_is_unfit(review: Review, setting: str) -> str:
         check(review, setting)
     except InputError as error:
         cause = str(error)
+    if setting == "period":
+        return cause
     if setting == "segment":
         return _("The breakdown by {name} does not apply. {cause}", name=name, cause=cause)
     return _("The values of responses in {name} do not apply. {cause}", name=name, cause=cause)

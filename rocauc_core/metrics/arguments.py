@@ -2,6 +2,7 @@
 
 import math
 import reprlib
+from contextlib import suppress
 from numbers import Real
 from typing import Any
 
@@ -10,7 +11,7 @@ from numpy.typing import ArrayLike
 
 from rocauc_core.errors import InputError, listed
 from rocauc_core.i18n import _
-from rocauc_core.predictions import Bools, Floats
+from rocauc_core.predictions import Bools, Floats, Indices
 
 # Up to here, a float64 holds every whole number.
 EXACT_INTEGERS = 2**53
@@ -187,6 +188,18 @@ def as_amounts(values: ArrayLike | None, name: str, length: int) -> Floats | Non
             )
         )
     return amounts
+
+
+def as_subjects(values: ArrayLike | None, length: int) -> Indices | None:
+    """Ids of any one kind, as numbers from 0."""
+    if values is None:
+        return None
+    with suppress(TypeError, ValueError):
+        ids = np.asarray(values)
+        if ids.shape == (length,) and not (np.ma.is_masked(values) or _has_missing(ids)):
+            is_numbered = ids.dtype.kind in "iu" and 0 <= ids.min() <= ids.max() < 4 * length
+            return ids.astype(np.intp, copy=False) if is_numbered else np.unique(ids, return_inverse=True)[1]
+    raise InputError(_("`subjects` must have one id for each label, but is {value}.", value=shown(values)))
 
 
 def as_points(values: Any, name: str, low: float = -math.inf) -> Any:

@@ -10,6 +10,7 @@ import numpy as np
 from rocauc_core import progress
 from rocauc_core.errors import InputError
 from rocauc_core.i18n import _
+from rocauc_core.metrics import subjects
 from rocauc_core.metrics.area import auc, average_precision, partial_auc
 from rocauc_core.metrics.arguments import EXACT_INTEGERS
 from rocauc_core.metrics.arrays import ratio, run_in_parallel
@@ -78,6 +79,8 @@ class _Urn:
 
 def _urn(side: ClassScores, edges: Indices) -> _Urn:
     size, rows = int(side.size), side.rows
+    if side.subjects:
+        return _Urn(size, None, side.subjects.mass, side.subjects.starts[edges])
     if rows is not None:
         # Tied rows get an order of their own, so that the file's order cannot change the draws.
         starts = np.arange(len(rows.weights) + 1)[rows.edges]
@@ -92,9 +95,27 @@ def _urn(side: ClassScores, edges: Indices) -> _Urn:
     return _Urn(size, np.diff(bounds).astype(np.float64), None, positions[:-1])
 
 
+def _drawing_subjects(ranking: Ranking) -> Callable[["np.random.Generator"], tuple[Indices, Indices]]:
+    """How often each row is drawn. Subjects with one class and with both are drawn apart, so no class goes missing."""
+    positive, negative = (mass > 0 for mass in subjects.masses(ranking))
+    strata = [np.flatnonzero(each) for each in (positive & negative, positive & ~negative, negative & ~positive)]
+    codes = [subjects.rows_of(side).codes for side in (ranking.positive, ranking.negative)]
+
+    def draw(generator: "np.random.Generator") -> tuple[Indices, Indices]:
+        times = np.bincount(
+            np.concatenate([generator.choice(each, len(each)) for each in strata]), minlength=len(positive)
+        )
+        return times[codes[0]], times[codes[1]]
+
+    return draw
+
+
 def default_replicates(ranking: Ranking) -> int:
     """2,000 like pROC; fewer for large data, whose intervals are narrow and whose replicates are slow."""
     weighted = sum(len(side.rows.weights) for side in (ranking.positive, ranking.negative) if side.rows)
+    weighted = (
+        sum(len(side.subjects.mass) for side in (ranking.positive, ranking.negative) if side.subjects) or weighted
+    )
     work = weighted or min(ranking.positive.size + ranking.negative.size, 24 * len(ranking.tp))
     return 2000 if work <= 100_000 else 1000 if work <= 1_000_000 else 200
 
@@ -118,12 +139,14 @@ def bootstrap(
     before, through = ranking.negatives_around_steps()
     negatives = _urn(ranking.negative, np.concatenate([before, [0], through, [len(ranking.negative.keys)]]))
 
+    by_subject = _drawing_subjects(ranking) if ranking.positive.subjects else None
+
     def curve(of_positives: Floats | Indices, of_negatives: Floats | Indices) -> Curve:
         fp = negatives.totals(of_negatives)
         return Curve(positives.totals(of_positives), fp[steps:-1], fp[:steps], float(fp[-1]), ranking.scale)
 
     def replicate(generator: "np.random.Generator") -> Sequence[float] | Floats:
-        hits, misses = positives.draw(generator), negatives.draw(generator)
+        hits, misses = by_subject(generator) if by_subject else (positives.draw(generator), negatives.draw(generator))
         return statistic(curve(hits, misses), lambda: curve(positives.undrawn(hits), negatives.undrawn(misses)))
 
     def run(numbers: Indices) -> list[Sequence[float] | Floats]:
@@ -139,7 +162,7 @@ def bootstrap(
     return np.array(rows)
 
 
-def _tpr_at(curve: Curve, fpr: Floats) -> Floats:
+def tpr_at(curve: Curve, fpr: Floats) -> Floats:
     fp = fpr * curve.negatives
     step = np.minimum(np.searchsorted(curve.fp[1:], fp, side="right"), len(curve.fp_before) - 1)
     start, end = curve.fp_before[step], curve.fp[step + 1]
@@ -162,12 +185,12 @@ def bands(ranking: Ranking, max_fpr: float) -> Bands:
     def statistic(curve: Curve, _out_of_bag: object) -> Floats:
         part = partial_auc(curve, max_fpr)
         summaries = [auc(curve), average_precision(curve), part.raw, part.standardized]
-        return np.concatenate([summaries, _tpr_at(curve, fpr)])
+        return np.concatenate([summaries, tpr_at(curve, fpr)])
 
     rows = bootstrap(ranking, statistic)
     low, high = np.quantile(rows, [0.025, 0.975], axis=0)
     # Where the sample's TPR is 0 or 1, so is that of every resample. Wilson's interval still has width there.
-    least = np.array([wilson(tpr * positives, positives) for tpr in _tpr_at(ranking, fpr).clip(0, 1)]).reshape(-1, 2)
+    least = np.array([wilson(tpr * positives, positives) for tpr in tpr_at(ranking, fpr).clip(0, 1)]).reshape(-1, 2)
 
     def interval(index: int, is_carried: bool) -> Interval | None:
         return (float(low[index]), float(high[index])) if is_carried and not estimate.is_small else None

@@ -13,6 +13,7 @@ from rocauc_core.metrics.delong import SMALL_CLASS, AucEstimate, auc_estimate
 from rocauc_core.metrics.proportions import Estimate, Interval, cell, predictive_value, share, split
 from rocauc_core.metrics.ranking import ClassScores, Ranking
 from rocauc_core.metrics.recalibration import EPSILON, Line, fit_line
+from rocauc_core.metrics.subjects import discounted
 from rocauc_core.metrics.thresholds import landmarks
 from rocauc_core.predictions import Floats
 
@@ -77,7 +78,8 @@ def losses(ranking: Ranking) -> Losses:
 
 def calibration(ranking: Ranking, estimate: AucEstimate | None = None) -> Calibration:
     """Pass the ranking's `estimate` where it is at hand."""
-    bins, line, estimate = _bins(ranking), fit_line(ranking), estimate or auc_estimate(ranking)
+    estimate, ranking = estimate or auc_estimate(ranking), discounted(ranking)
+    bins, line = _bins(ranking), fit_line(ranking)
     predicted = sum(group.size * group.predicted for group in bins) / ranking.population
     ends = [_certain(ranking, score) for score in (0, 1)]
     if estimate.runs_backwards:

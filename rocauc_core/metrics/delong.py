@@ -11,11 +11,13 @@ from numpy.typing import ArrayLike
 from rocauc_core.errors import InputError
 from rocauc_core.i18n import _
 from rocauc_core.metrics import auc_interval
+from rocauc_core.metrics import subjects as by_subject
 from rocauc_core.metrics.area import auc
 from rocauc_core.metrics.arguments import (
     as_amounts,
     as_labels,
     as_scores,
+    as_subjects,
     require_finite,
     require_flag,
     require_result,
@@ -24,7 +26,7 @@ from rocauc_core.metrics.arguments import (
 from rocauc_core.metrics.arrays import blocks, dot, run_in_parallel, running_total, sorted_with_order
 from rocauc_core.metrics.proportions import Z95, Interval
 from rocauc_core.metrics.ranking import Ranking, effective_size, locate, require_both_classes, ties
-from rocauc_core.predictions import Floats
+from rocauc_core.predictions import Floats, Indices
 
 # With fewer observations than this in a class, the normal approximation is poor.
 SMALL_CLASS = 30
@@ -40,7 +42,8 @@ class AucEstimate:
     variance: float  # NaN where a class has one observation
     n: float
     positives: float
-    effective: tuple[float, float]  # the sizes of the two classes, less what unequal weights cost
+    effective: tuple[float, float]  # the sizes of the two classes, less what unequal weights and repeated subjects cost
+    subjects: tuple[int, int, int] | None = None  # how many have a positive row, a negative one, and either
 
     @property
     def delong_ci(self) -> Interval | None:
@@ -49,18 +52,25 @@ class AucEstimate:
 
     @property
     def ci_method(self) -> auc_interval.Method | None:
-        cases = self.positives, self.n - self.positives
-        return None if math.isnan(self.variance) else auc_interval.method_for(self.auc, self.effective, cases)
+        if math.isnan(self.variance):
+            return None
+        if self.subjects and self.subjects[2] < by_subject.FEW_SUBJECTS:
+            return "logit_score"
+        cases = self.subjects[:2] if self.subjects else (self.positives, self.n - self.positives)
+        return auc_interval.method_for(
+            self.auc, (min(self.effective[0], cases[0]), min(self.effective[1], cases[1])), cases
+        )
 
     @property
     def ci(self) -> Interval | None:
         if self.ci_method == "logit_score":
-            return auc_interval.logit_score(self.auc, self.variance, self.effective)
+            widening = by_subject.t_factor(min(self.subjects)) if self.subjects else 1
+            return auc_interval.logit_score(self.auc, widening * self.variance, self.effective)
         return self.delong_ci
 
     @property
     def is_small(self) -> bool:
-        return min(self.effective) < SMALL_CLASS
+        return min(*self.effective, *self.subjects or ()) < SMALL_CLASS
 
     @property
     def is_below_half(self) -> bool:
@@ -106,6 +116,8 @@ def auc_estimate(ranking: Ranking) -> AucEstimate:
     0.03125
     """
     area, positive, negative = auc(ranking), ranking.positive, ranking.negative
+    if positive.subjects:
+        return _estimate_by_subject(ranking, area)
 
     # Running totals of the negatives' squared weights, before each step and at its end.
     before, through = ranking.fp_before, ranking.fp
@@ -127,6 +139,20 @@ def auc_estimate(ranking: Ranking) -> AucEstimate:
     return AucEstimate(area, variance, positive.size + negative.size, positive.size, effective)
 
 
+def _estimate_by_subject(ranking: Ranking, area: float) -> AucEstimate:
+    sides, deviations, masses = (
+        (ranking.positive, ranking.negative),
+        by_subject.deviations(ranking, area),
+        by_subject.masses(ranking),
+    )
+    influences = by_subject.influences(ranking, deviations)
+    first, second = map(by_subject.effective_size, sides, deviations, influences, masses)
+    variance = by_subject.variance(influences, masses)
+    return AucEstimate(
+        area, variance, sides[0].size + sides[1].size, sides[0].size, (first, second), by_subject.numbers(masses)
+    )
+
+
 def _of_mean(spread: float, total: float, size: float) -> float:
     """The variance of a weighted mean, from the sum of weight² × deviation²."""
     if size < 2:
@@ -143,6 +169,7 @@ def compare(
     positive: object = None,
     counts: ArrayLike | None = None,
     weights: ArrayLike | None = None,
+    subjects: ArrayLike | None = None,
     lower_is_positive: tuple[bool, bool] = (False, False),
 ) -> Comparison:
     """Paired DeLong test of two models that scored the same rows. The options are those of `rank`.
@@ -176,6 +203,10 @@ def compare(
         size=size,
     )
     difference = dot(masses[0], of_a[0] - of_b[0]) / float(masses[0].sum())
+    if (codes := as_subjects(subjects, size)) is not None:
+        changes = of_a[0] - of_b[0] - difference, of_b[1] - of_a[1] - difference
+        n = sum(len(rows) if counts is None else float(counts[rows].sum()) for rows in classes)
+        return _test_by_subject(n, difference, [codes[rows] for rows in classes], masses, changes)
     variances, cases, sizes = [], [], []
     for rows, class_mass, in_a, in_b, mean in zip(classes, masses, of_a, of_b, (difference, -difference), strict=True):
         squares, total = class_mass if weights is None else class_mass * weights[rows], float(class_mass.sum())
@@ -188,6 +219,23 @@ def compare(
     if test.p < 0.05 and min(sizes) < SMALL_CLASS:
         return replace(test, p_cautious=_test(test.n, difference, sum(variances), min(sizes) - 1).p)
     return test
+
+
+def _test_by_subject(
+    n: float, difference: float, codes: list[Indices], masses: list[Floats], changes: Sequence[Floats]
+) -> Comparison:
+    count = max(int(each.max()) for each in codes) + 1
+    totals = [np.bincount(own, mass, count).astype(np.float64) for own, mass in zip(codes, masses, strict=True)]
+    influences = [
+        np.bincount(own, mass * change, count) / mass.sum()
+        for own, mass, change in zip(codes, masses, changes, strict=True)
+    ]
+    variance, fewest = (
+        by_subject.variance(influences, totals),
+        min(total.sum() ** 2 / dot(total, total) for total in totals),
+    )
+    is_few = by_subject.numbers(totals)[2] < by_subject.FEW_SUBJECTS or fewest < SMALL_CLASS
+    return replace(_test(n, difference, variance, max(fewest - 1, 1) if is_few else None), df=None)
 
 
 def _welch(variances: Sequence[float], sizes: Sequence[float]) -> float:
@@ -219,7 +267,7 @@ def compare_unpaired(a: AucEstimate, b: AucEstimate) -> Comparison:
     """
     require_result("a", a, AucEstimate, "auc_estimate")
     require_result("b", b, AucEstimate, "auc_estimate")
-    df = _welch([a.variance, b.variance], [a.n, b.n])
+    df = _welch([a.variance, b.variance], [each.subjects[2] if each.subjects else each.n for each in (a, b)])
     test = _test(a.n + b.n, a.auc - b.auc, a.variance + b.variance, df)
     # The second opinion comes from the ends of the AUCs' own intervals that face each other.
     low, high = sorted([a, b], key=lambda estimate: estimate.auc)

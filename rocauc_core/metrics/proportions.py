@@ -4,6 +4,7 @@ import math
 from dataclasses import dataclass
 from statistics import NormalDist
 
+from rocauc_core.metrics import subjects
 from rocauc_core.metrics.confusion import confusion
 from rocauc_core.metrics.ranking import ClassScores, Ranking
 
@@ -31,6 +32,9 @@ class Cell:
 
     def plus(self, observations: float) -> "Cell":
         return Cell(self.observations + observations, self.unit)
+
+    def worth_less(self, factor: float) -> "Cell":
+        return Cell(self.observations / factor, self.unit * factor)
 
 
 @dataclass(frozen=True)
@@ -115,16 +119,29 @@ def split(side: ClassScores, start: int, stop: int, scale: float) -> tuple[Cell,
 
 
 def rates(ranking: Ranking, threshold: float) -> Rates:
-    (tp, fn), (fp, tn) = (
-        split(side, 0, int(side.reached(ranking.sign * threshold)), scale)
-        for side, scale in zip((ranking.positive, ranking.negative), ranking.scale, strict=True)
+    sides, at, is_given = (ranking.positive, ranking.negative), confusion(ranking, threshold), ranking.is_share_given
+    reached = [int(side.reached(ranking.sign * threshold)) for side in sides]
+    cells = [
+        each
+        for side, stop, scale in zip(sides, reached, ranking.scale, strict=True)
+        for each in split(side, 0, stop, scale)
+    ]
+
+    def for_rate(*powers: int) -> list[Cell]:
+        """The cells as they count for one rate. `design_effect` explains the powers."""
+        factor = subjects.design_effect(sides, reached, powers) if sides[0].subjects else 1.0
+        return [each.worth_less(factor) for each in cells]
+
+    tp, fn, fp, tn = for_rate(1, 0, -1, 0, -1, 1)
+    positive_likelihood = likelihood_ratio(float(at.recall / at.fpr) if at.fp else math.nan, (tp, fn), (fp, tn))
+    tp, fn, fp, tn = for_rate(0, 1, 0, -1, -1, 1)
+    negative_likelihood = likelihood_ratio(
+        float(at.fn / ranking.positives / at.specificity) if at.tn else math.nan, (fn, tp), (tn, fp)
     )
-    at = confusion(ranking, threshold)
-    return Rates(
-        share(tp, fn),
-        share(tn, fp),
-        predictive_value((tp, fn), (fp, tn), is_share_given=ranking.is_share_given),
-        predictive_value((tn, fp), (fn, tp), is_share_given=ranking.is_share_given),
-        likelihood_ratio(float(at.recall / at.fpr) if at.fp else math.nan, (tp, fn), (fp, tn)),
-        likelihood_ratio(float(at.fn / ranking.positives / at.specificity) if at.tn else math.nan, (fn, tp), (tn, fp)),
-    )
+    tp, fn, fp, tn = for_rate(1, 0, -1, 0, -is_given, is_given)
+    precision = predictive_value((tp, fn), (fp, tn), is_share_given=is_given)
+    tp, fn, fp, tn = for_rate(0, 1, 0, -1, -is_given, is_given)
+    npv = predictive_value((tn, fp), (fn, tp), is_share_given=is_given)
+    (tp, fn), (fp, tn) = for_rate(1, -1, 0, 0, 0, 0)[:2], for_rate(0, 0, -1, 1, 0, 0)[2:]
+    recall, specificity = share(tp, fn), share(tn, fp)
+    return Rates(recall, specificity, precision, npv, positive_likelihood, negative_likelihood)

@@ -13,6 +13,7 @@ from rocauc_core.metrics.arguments import (
     as_amounts,
     as_labels,
     as_scores,
+    as_subjects,
     require_finite,
     require_flag,
     require_number,
@@ -32,6 +33,16 @@ class WeightedRows:
 
 
 @dataclass(frozen=True, eq=False)
+class SubjectRows:
+    """The rows of a class, best first, with their subjects. Tied rows lie between two `starts`."""
+
+    starts: Indices
+    codes: Indices  # below `count`
+    mass: Floats
+    count: int
+
+
+@dataclass(frozen=True, eq=False)
 class ClassScores:
     """One class, best first. Keys are its distinct scores, signed so that best first is ascending."""
 
@@ -41,6 +52,7 @@ class ClassScores:
     size: float  # observations: counts enlarge it, weights do not
     rows: WeightedRows | None = None
     tails: tuple[Floats, Floats] | None = None  # both totals from the other end, where subtraction would lose them
+    subjects: SubjectRows | None = None
 
     @property
     def total(self) -> float:
@@ -48,7 +60,11 @@ class ClassScores:
 
     @property
     def effective_size(self) -> float:
-        return effective_size(self.total, float(self.squares[-1])) if self.rows and self.size else self.size
+        return (
+            effective_size(self.total, float(self.squares[-1]))
+            if (self.rows or self.subjects) and self.size
+            else self.size
+        )
 
     def beyond(self, reached: Any) -> tuple[Any, Any]:
         """The mass and the squares that lie after the first `reached` distinct scores."""
@@ -150,12 +166,14 @@ def rank(
     positive: object = None,
     counts: ArrayLike | None = None,
     weights: ArrayLike | None = None,
+    subjects: ArrayLike | None = None,
     lower_is_positive: bool = False,
 ) -> Ranking:
     """Rank a model's scores once; every metric is then a search or a short pass over the result.
 
     Labels are 0/1, -1/1 or booleans; otherwise name the `positive` value, and all others are negative.
     `counts` repeat rows. `weights` are sampling weights: they change estimates but do not enlarge the sample.
+    Rows with the same id in `subjects` count as one in every interval.
 
     >>> rank([0, 0, 0, 1, 0, 1], [0.1, 0.2, 0.4, 0.7, 0.8, 0.9]).prevalence
     0.3333333333333333
@@ -164,7 +182,7 @@ def rank(
     is_positive = as_labels(labels, positive)
     size = len(is_positive)
     values = as_scores(scores, "scores", size)
-    amounts = as_amounts(counts, "counts", size), as_amounts(weights, "weights", size)
+    amounts = as_amounts(counts, "counts", size), as_amounts(weights, "weights", size), as_subjects(subjects, size)
     sign: Literal[1, -1] = 1 if lower_is_positive else -1
     positives, negatives = run_in_parallel(
         lambda: sort_class(is_positive, values, sign, *amounts),
@@ -212,10 +230,31 @@ def locate(distinct: Floats, keys: Floats) -> tuple[Indices, Indices]:
     return before, before + (distinct.take(before, mode="clip") == keys)
 
 
-def sort_class(members: Bools, scores: Floats, sign: int, counts: Floats | None, weights: Floats | None) -> ClassScores:
+def sort_class(
+    members: Bools,
+    scores: Floats,
+    sign: int,
+    counts: Floats | None,
+    weights: Floats | None,
+    subjects: Indices | None = None,
+) -> ClassScores:
     for amounts in (counts, weights):
         if amounts is not None:
             members = members & (amounts > 0)
+    side = _sorted_class(members, scores, sign, counts, weights)
+    if subjects is None:
+        return side
+    keys, order = sorted_with_order(sign * select_where(scores, members))
+    rows, mass = np.flatnonzero(members)[order], np.ones(len(order))
+    for amounts in (counts, weights):
+        mass *= 1 if amounts is None else amounts[rows]
+    starts = np.arange(len(keys) + 1)[ties(keys)[1]]
+    return replace(side, subjects=SubjectRows(starts, subjects[rows], mass, int(subjects.max(initial=0)) + 1))
+
+
+def _sorted_class(
+    members: Bools, scores: Floats, sign: int, counts: Floats | None, weights: Floats | None
+) -> ClassScores:
     keys = select_where(scores, members)
     keys *= sign
     if counts is None and weights is None:

@@ -1,31 +1,23 @@
-"""One model within each group of rows."""
+"""The groups that a column's values make."""
 
-import math
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
-from rocauc_core.metrics.confusion import Confusion, confusion_within
-from rocauc_core.metrics.delong import AucEstimate, auc_estimate
-from rocauc_core.metrics.ranking import ClassScores, Ranking, merge, sort_class
-from rocauc_core.predictions import Floats, Indices, Predictions
+from rocauc_core.metrics.groups import Group, group, rows_by_code
+from rocauc_core.metrics.ranking import Ranking
+from rocauc_core.predictions import Floats, Predictions
 
 MOST_SEGMENTS = 200
 
 
 @dataclass(frozen=True, eq=False)
-class Segment:
+class Segment(Group):
     """`value` is None for the pool of all values beyond the largest `MOST_SEGMENTS`."""
 
     value: str | None
     pooled: int
-    rows: int
-    estimate: AucEstimate
-    classes: tuple[ClassScores, ClassScores]
-
-    def at(self, whole: Ranking, threshold: float) -> Confusion:
-        return confusion_within(whole, *self.classes, threshold)
 
 
 def segments(
@@ -39,22 +31,12 @@ def segments(
     named = sorted(largest.tolist(), key=lambda code: _sort_key(values[code]))
     places = np.full(len(values), len(named), dtype=np.uint8)
     places[named] = np.arange(len(named))
-    place = places[codes[rows]]
-    groups = np.split(rows[np.argsort(place, kind="stable")], np.cumsum(sizes[named]))
-
-    def segment(value: str | None, pooled: int, members: Indices) -> Segment:
-        labels, counts, weights = predictions.take(members)
-        positive, negative = (
-            sort_class(side, scores[members], whole.sign, counts, weights) for side in (labels, ~labels)
-        )
-        effective = positive.effective_size, negative.effective_size
-        estimate = AucEstimate(math.nan, math.nan, positive.size + negative.size, positive.size, effective)
-        if positive.size and negative.size:
-            estimate = auc_estimate(merge(positive, negative, whole.sign))
-        return Segment(value, pooled, len(members), estimate, (positive, negative))
-
-    result = [segment(values[code], 1, members) for code, members in zip(named, groups, strict=False)]
-    return [*result, segment(None, present - len(named), groups[-1])] if len(groups[-1]) else result
+    names: list[tuple[str | None, int]] = [*((values[code], 1) for code in named), (None, present - len(named))]
+    return [
+        Segment(**vars(group(predictions, scores, whole, members)), value=value, pooled=pooled)
+        for (value, pooled), members in zip(names, rows_by_code(rows, places[codes[rows]], len(names)), strict=True)
+        if len(members)
+    ]
 
 
 def _sort_key(value: str) -> tuple[bool, float, str]:

@@ -16,7 +16,13 @@ Spec = dict[str, Any]
 _FIXED_COLOURS = {"positive": "#D55E00", "negative": "#3B8FCB", "baseline": "#8A8F98", "guide": "#8A8F98"}
 _MODEL_COLOURS = ("#7B68D9", "#009E73", "#CC79A7", "#B98A00", "#3AA6B9", "#A0714F")
 _MODEL_DASHES = ("solid", "dash", "dashdot", "longdash", "longdashdot", "dot")
-_FORMATS = {"share": (".0%", ".2%"), "percent": ("~%", ".3~p"), "count": (",~f", ",.2~f"), "number": ("", ".4~g")}
+_FORMATS = {
+    "share": (".0%", ".2%"),
+    "percent": ("~%", ".3~p"),
+    "count": (",~f", ",.2~f"),
+    "number": ("", ".4~g"),
+    "names": ("", ""),
+}
 
 
 def figure(chart: Chart) -> Spec:
@@ -56,6 +62,9 @@ def _look(series: Series) -> Spec:
         "peer": line(dash=dash),
         "faint": line(dash=dash) | {"opacity": 0.65},
         "thin": line(1.5) | {"opacity": 0.6},
+        "strand": line(1) | {"opacity": 0.35, "showlegend": False},
+        "track": line(2, dash=dash)
+        | {"mode": "lines+markers" if len(series.x) <= 60 else "lines", "cliponaxis": False},
         "band": line(0) | silent | {"fill": "toself", "fillcolor": shade(0.3)},
         "piece": line(1) | silent | {"fill": "toself", "fillcolor": shade(0.2), "showlegend": False},
         "dots": points | {"marker": {"size": 10}},
@@ -93,6 +102,8 @@ def _axis(axis: Axis) -> Spec:
     spec |= {"tickformat": ticks, "hoverformat": hover, "zeroline": axis.from_zero}
     if span := (-0.02, 1.02) if axis.kind == "share" else axis.span:
         spec["range"] = [math.log10(end) if axis.logarithmic else float(end) for end in span]
+    if axis.kind == "names":
+        spec |= {"type": "category", "nticks": 13}
     if axis.logarithmic:
         spec |= {"type": "log"} | ({"dtick": 1} if ticks else {"tickformat": "~g"})
     return spec | ({"rangemode": "tozero"} if axis.from_zero else {})

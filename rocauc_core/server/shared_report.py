@@ -8,6 +8,7 @@ from starlette.requests import Request
 from starlette.responses import PlainTextResponse, Response
 from starlette.types import ASGIApp, Receive, Scope, Send
 
+from rocauc_core.demos import demos
 from rocauc_core.errors import InputError
 from rocauc_core.hosting import hosting
 from rocauc_core.i18n import _, language_for, speaking
@@ -66,7 +67,9 @@ def _page(token: str, language: str) -> bytes | None:
         reading = load(asking.Request(saved.without_list_file(content.files), saved.choices))
         if reading.review is None:
             raise InputError(_("This report cannot be made just now. Try again later."))  # the cause may quote a cell
-        page = _pages[entry, language] = gzip.compress(render(reading.review, "html", entry.name), 4)
+        demo = demos().get(saved.demo or "")
+        title = _("{name} (demo: {title})", name=entry.name, title=demo.title) if demo else entry.name
+        page = _pages[entry, language] = gzip.compress(render(reading.review, "html", title), 4)
         for old in list(_pages)[:-_MOST_KEPT]:
             del _pages[old]
         return page

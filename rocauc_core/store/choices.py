@@ -24,6 +24,7 @@ class SavedChoices:
     settings: str  # a settings file, which has a version and migrations of its own
     mailing: ListChoices
     view: dict[str, str | bool]
+    demo: str | None = None
 
     @classmethod
     def read(cls, data: bytes) -> "SavedChoices":

@@ -103,7 +103,7 @@ def save(holder: str, name: str, content: Content, model: str, auc: float, over:
 
 def _tidy(name: str) -> str:
     if not 0 < len(name := " ".join(printable(name).split())) <= LONGEST_NAME:
-        raise InputError(_("Give the review a name of at most {most} characters.", most=LONGEST_NAME))
+        raise InputError(_("Give the review a name, of 1 to {most} characters.", most=LONGEST_NAME))
     return name
 
 
@@ -156,9 +156,9 @@ def choices_of(holder: str, review: str) -> bytes:
 
 def rename(holder: str, review: str, name: str) -> None:
     with transaction(writes=True) as database:
-        database.execute(
-            "UPDATE reviews SET name = ? WHERE id = ?", [_tidy(name), required(database, review, holder).id]
-        )
+        if (name := _tidy(name)) != required(database, review, holder).name:
+            (owner,) = database.execute("SELECT owner FROM reviews WHERE id = ?", [review]).fetchone()
+            database.execute("UPDATE reviews SET name = ? WHERE id = ?", [_unused(database, owner, name), review])
 
 
 def delete(holder: str, review: str) -> None:

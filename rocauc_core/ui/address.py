@@ -13,20 +13,20 @@ _KEY, _UNSAVED = "tab", "data"
 @dataclass(frozen=True)
 class Address:
     visit: str
-    has_data: bool = False  # the visitor's own, which a demo must not stand in for
+    has_data: bool = False  # unsaved and the visitor's own, which a demo must not stand in for
     review: str | None = None  # a saved one, to fall back on
     open: str | None = None  # the token of a link
     recover: str | None = None
 
     @classmethod
     def given(cls) -> "Address":
-        visit, _dot, data = st.query_params.get(_KEY, "").partition(".")
-        review = None if data in ("", _UNSAVED) else data
-        return cls(visit, bool(data), review, st.query_params.get("open"), st.query_params.get("recover"))
+        visit, *names = st.query_params.get(_KEY, "").split(".")
+        review = next((name for name in names if name != _UNSAVED), None)
+        return cls(visit, _UNSAVED in names, review, st.query_params.get("open"), st.query_params.get("recover"))
 
     def show(self) -> None:
         """A bound widget's parameter survives a change of page. One set by hand would add a step to Back each time."""
-        text = f"{self.visit}.{self.review or _UNSAVED}" if self.has_data else self.visit
+        text = ".".join(filter(None, (self.visit, _UNSAVED * self.has_data, self.review)))
         if _KEY not in st.session_state:  # the widget cannot write before its second run
             st.query_params[_KEY] = text
         if is_new := st.query_params.get(_KEY) != text:
@@ -44,6 +44,11 @@ class Address:
 @st.fragment(run_every=86_400)
 def _rerun_on_reconnection() -> None:
     """Only a page with a timer runs when its connection comes back. Any other would lose the visitor's next click."""
+
+
+def carried() -> dict[str, str]:
+    """For a change of page in the first run, when the widget is not yet bound."""
+    return {_KEY: st.query_params[_KEY]} if _KEY in st.query_params else {}
 
 
 def forget_links() -> None:

@@ -41,11 +41,15 @@ def _follow(tab: Session, address: Address) -> str | None:
             space.receive(files)
         elif has_store and (found := links.follow(address.open, "open")):
             saving.open_copy(space, *found)
-        return None if space.draft or space.saved else "link"
+        return None if space.draft or space.saved else "link" if has_store else "off"
     if address.review and holder and reviews.entry(holder, address.review):
         saving.open_saved(space, holder, address.review)
         space.note(lambda: _("This is the review as it was last saved."))
+        if address.has_data:
+            space.note(lambda: _("The other data in this tab was not saved, and is no longer here."))
         return None
+    if address.review:
+        return "unlisted" if has_store else "off"
     return "expired" if address.has_data else None
 
 
@@ -54,7 +58,7 @@ def address_of(tab: Session) -> Address:
     if tab.arrived_by:
         return replace(tab.arrived_by, visit=tab.arrived_by.visit or "new")
     space = tab.workspace
-    return Address(tab.visit.id, bool(space.own_sources or space.draft), space.saved_id)
+    return Address(tab.visit.id, space.has_unsaved_data, space.saved_id)
 
 
 def absence(tab: Session) -> None:
@@ -71,6 +75,13 @@ def absence(tab: Session) -> None:
                 minutes=hosting().keep_minutes,
             ),
         )
+    elif tab.absence == "off":
+        show.lead(
+            _("Saving is switched off on this server."), _("Saved reviews and links cannot be opened while it is.")
+        )
+    elif tab.absence == "unlisted":
+        about = _("To show a review to somebody, use a link from “Save and share”.")
+        show.lead(_("This review is not among your saved reviews. It may have been deleted."), about)
     elif tab.absence == "link":
         show.lead(_("This link does not work any more."), _("It may have been revoked, or copied only in part."))
     else:

@@ -14,6 +14,7 @@ from rocauc_core.ingest.labels import label_values
 from rocauc_core.ingest.table import Table
 from rocauc_core.settings import Columns
 from rocauc_core.ui import controls, show
+from rocauc_core.ui.design_form import design_form
 from rocauc_core.ui.workspace import Workspace
 
 MOST_CLASSES = 100
@@ -58,6 +59,7 @@ def columns_form(space: Workspace, table: Table) -> None:
         _other_classes(space, columns, values)
     _meaning(space, table, columns, values)
     _amounts(space, table, columns)
+    design_form(space, table, columns)
 
 
 def _value_names(values: list[LabelValue]) -> dict[str, str]:

@@ -17,21 +17,23 @@ from rocauc_core.ui.workspace import Workspace
 def combination(space: Workspace) -> None:
     reading = space.reading
     parts, chosen = reading.parts, reading.request.choices.columns
+    way = reading.columns.combine
     ways = {
         "id": _("Match rows by an id"),
         "separate": _("Different data sets"),
+        "parts": _("Parts: training, test or later rows"),
         "position": _("Pair rows by their position"),
     }
     controls.choice(
         _("How do the files belong together?"),
         "combine",
         ways,
-        chosen.combine,
-        lambda way: space.choose_columns(combine=way),
+        way,
+        lambda way: space.choose_columns(combine=way, ids=chosen.ids or ("",) * len(parts) * (way == "id")),
         widget=st.radio,
         horizontal=True,
     )
-    if chosen.combine != "id":
+    if way != "id":
         return
     own = list(chosen.ids) if len(chosen.ids) == len(parts) else [""] * len(parts)
     shown = own

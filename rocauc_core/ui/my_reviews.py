@@ -62,7 +62,7 @@ def my_reviews(tab: Session, holder: str) -> None:
             )
         show.note(None if total else _("No review matches."))
     if not tab.visit.visitor.person:
-        _recovery_link(holder)
+        _recovery_link(tab, holder)
 
 
 def _row(tab: Session, holder: str, entry: Entry) -> None:
@@ -122,7 +122,7 @@ def _row(tab: Session, holder: str, entry: Entry) -> None:
         controls.menu(_("More"), f"more.{entry.id}", actions)
 
 
-def _recovery_link(holder: str) -> None:
+def _recovery_link(tab: Session, holder: str) -> None:
     show.note(
         _("These reviews belong to this browser. If its cookies are cleared, only the recovery link finds them again.")
     )
@@ -131,5 +131,18 @@ def _recovery_link(holder: str) -> None:
             show.note(_("Keep it somewhere safe, and send it to nobody: it opens all your reviews, with their rows."))
             for token in owners.recovery_tokens(holder):
                 show.copyable(address.link("recover", token))
-            about = _("The old link stops working, and other browsers lose these reviews.")
-            controls.button(_("Replace the link"), partial(owners.replace_recovery, holder), help=about)
+            _replacing(tab, holder)
+
+
+def _replacing(tab: Session, holder: str) -> None:
+    def replace() -> None:
+        owners.replace_recovery(holder)
+        tab.library.pop("editing")
+
+    if tab.library.get("editing") != "recovery":
+        controls.button(_("Replace the link"), lambda: tab.library.update(editing="recovery"))
+        return
+    show.question(_("The old link stops working, and other browsers lose these reviews."))
+    with st.container(horizontal=True):
+        controls.button(_("Replace it"), replace, type="primary")
+        controls.button(_("Cancel"), lambda: tab.library.pop("editing"))

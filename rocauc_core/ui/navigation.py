@@ -2,9 +2,11 @@
 
 import streamlit as st
 
+from rocauc_core.ui import address
+
 
 def go_to(name: str) -> None:
-    st.switch_page(st.session_state.pages[name])
+    st.switch_page(st.session_state.pages[name], query_params=address.carried())
 
 
 def link(name: str, label: str) -> None:

@@ -17,10 +17,13 @@ from rocauc_core.ui.workspace import Stored, Workspace
 
 def save_form(tab: Session, holder: str) -> None:
     space = tab.workspace
-    if stored := space.source.stored:  # another tab may have renamed or deleted it
-        space.follow_store(stored.entry.id, reviews.entry(holder, stored.entry.id))
-    source = space.source
-    _status(space)
+    source, is_behind = space.source, False
+    if stored := source.stored:  # another tab may have saved, renamed or deleted it
+        space.follow_store(stored.entry.id, now := reviews.entry(holder, stored.entry.id))
+        if source.stored != stored:
+            st.rerun()  # for the sidebar
+        is_behind = now is not None and now.version != stored.entry.version
+    _status(space, is_behind=is_behind)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         controls.text(
             _("Name"),
@@ -30,12 +33,12 @@ def save_form(tab: Session, holder: str) -> None:
             max_chars=reviews.LONGEST_NAME,
             width=420,
         )
-        controls.button(_("Save"), partial(_save, space, holder), type="primary")
+        controls.button(_("Save"), partial(_save, tab, holder), type="primary")
         if source.stored:
-            controls.button(_("Save as a copy"), partial(_save, space, holder, as_copy=True))
-        if source.stored and source.has_changes:
+            controls.button(_("Save as a copy"), partial(_save, tab, holder, as_copy=True))
+        if source.stored and (source.has_changes or is_behind):
             revert = partial(saving.open_saved, space, holder, source.stored.entry.id, discard=True)
-            controls.button(_("Discard the changes"), revert, type="tertiary")
+            controls.button(_("Open that version") if is_behind else _("Discard the changes"), revert, type="tertiary")
     if source.stored:
         _links(space, holder, source.stored)
 
@@ -45,20 +48,27 @@ def _name(space: Workspace) -> str:
     return first if space.source.name is None else space.source.name
 
 
-def _status(space: Workspace) -> None:
+def _status(space: Workspace, *, is_behind: bool) -> None:
     stored, days = space.source.stored, hosting().retention_days
     expiry = _("This server deletes a review {days} days after it was last saved.", days=days) if days else ""
     if stored is None:
         about = _("Saving keeps its files and your choices on this server, and lets you send a link.")
-        show.lead(_("This review is not saved."), f"{about} {expiry}")
+        show.lead(
+            _("This demo is not saved.") if space.source.demo else _("This review is not saved."), f"{about} {expiry}"
+        )
         return
     name, when = quoted(stored.entry.name), _("Last saved {when}.", when=saved_on(stored.entry))
+    if is_behind:
+        about = _("Its links show that version. Saving here keeps both, as two reviews.")
+        show.lead(_("Another tab has saved a newer version of {name}.", name=name), about)
+        return
     changed = _("{name} has changes that are not saved.", name=name)
     show.lead(changed if space.source.has_changes else _("{name} is saved.", name=name), f"{when} {expiry}")
 
 
-def _save(space: Workspace, holder: str, *, as_copy: bool = False) -> None:
-    before = space.source.stored
+def _save(tab: Session, holder: str, *, as_copy: bool = False) -> None:
+    space, before = tab.workspace, tab.workspace.source.stored
+    tab.library.update(start=0)
     entry = saving.save(space, holder, _name(space), as_copy=as_copy)
     if before and not as_copy and entry.id != before.entry.id:
         space.note(

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from rocauc_core.errors import quoted
 from rocauc_core.i18n import _
 from rocauc_core.loading.load import Reading
 from rocauc_core.loading.request import Request
@@ -16,7 +17,9 @@ from rocauc_core.ui.workspace import SAVED, Draft, Source, Stored, Workspace
 def save(space: Workspace, holder: str, name: str, *, as_copy: bool = False) -> Entry:
     source, model, customers = space.source, space.model, space.source.customers
     mailing = ListChoices(bool(customers.file), customers.layout, customers.columns, customers.top)
-    choices = SavedChoices(write_settings(space.review, source.reading.request.layouts).decode(), mailing, source.view)
+    choices = SavedChoices(
+        write_settings(space.review, source.reading.request.layouts).decode(), mailing, source.view, source.demo
+    )
     over = source.stored.entry if source.stored and not as_copy else None
     entry = reviews.save(holder, name, Content(source.files, choices.written()), model.name, model.estimate.auc, over)
     space.keep_as(source, entry)
@@ -27,8 +30,16 @@ def open_saved(space: Workspace, holder: str, review: str, *, discard: bool = Fa
     """Unsaved changes to it stay, unless they are to be discarded."""
     key = SAVED + review
     if (source := space.sources.get(key)) and source.has_changes and not discard:
-        space.draft = Draft(key, source.reading.request, None, source.reading, arrives=lambda _reading: source)
-        space.saved = None
+        _replace_draft(
+            space,
+            Draft(
+                key,
+                source.reading.request,
+                None,
+                source.reading,
+                arrives=lambda reading: replace(source, reading=reading),
+            ),
+        )
     else:
         _bring(space, key, *reviews.read(holder, review), is_own=True)
 
@@ -45,12 +56,25 @@ def _bring(space: Workspace, key: str, entry: Entry, content: Content, *, is_own
     def arrives(reading: Reading) -> Source:
         table = opened(file, mailing.layout) if file else None
         customers = Customers(file, mailing.layout, table, mailing.columns, mailing.top)
-        source = Source(reading, dict(saved.view), customers, name=entry.name)
+        source = Source(reading, dict(saved.view), customers, name=entry.name, demo=saved.demo)
         return replace(source, stored=Stored(entry, source.state)) if is_own else source
 
-    space.draft = Draft(key, Request(saved.without_list_file(content.files), saved.choices), arrives=arrives)
-    space.saved = None
+    _replace_draft(space, Draft(key, Request(saved.without_list_file(content.files), saved.choices), arrives=arrives))
+
+
+def _replace_draft(space: Workspace, draft: Draft) -> None:
+    waiting, space.draft, space.saved = space.draft, draft, None
+    if waiting:
+        name = quoted(" + ".join(file.name for file in waiting.request.files))
+        space.note(
+            lambda: _(
+                "{file} was still waiting for your answer, and is set aside. Upload it again to go on.", file=name
+            )
+        )
 
 
 def apply_to_new_file(space: Workspace, holder: str, review: str) -> None:
-    space.draft, space.saved = None, SavedChoices.read(reviews.choices_of(holder, review)).choices
+    """A file that is waiting with a question is that new file."""
+    space.saved = SavedChoices.read(reviews.choices_of(holder, review)).choices
+    if space.draft:
+        space.apply(space.saved)

@@ -14,20 +14,21 @@ from rocauc_core.ui import arrival, downloads, notices, show
 from rocauc_core.ui.navigation import go_to
 from rocauc_core.ui.session import Session, session
 from rocauc_core.ui.sidebar import sidebar
+from rocauc_core.ui.workspace import Workspace
 
 _HERE = Path(__file__).parent
 _ICON = (_HERE / "icon.svg").read_text(encoding="utf-8")
 _STYLE = f"<style>{web_asset('view.css')}{(_HERE / 'app.css').read_text(encoding='utf-8')}</style>"
 
 
-def run(list_pages: Callable[[], dict[str, st.Page]]) -> None:
+def run(list_pages: Callable[[set[str]], dict[str, st.Page]]) -> None:
     tab = session()
     space, is_admitted = tab.workspace, _admit(tab)
     with speaking(space.language):
         if is_admitted:
             _carry_out_clicks(tab)
             arrival.follow(tab)
-        pages = st.session_state.pages = list_pages()
+        pages = st.session_state.pages = list_pages(_hidden_pages(space))
         page = st.navigation(list(pages.values()), position="sidebar" if is_admitted and not tab.absence else "hidden")
         st.set_page_config(page_title=f"{page.title} · rocauc", page_icon=_ICON, layout="wide")
         st.html(_STYLE + _uploader_words(space.language))
@@ -44,8 +45,11 @@ def run(list_pages: Callable[[], dict[str, st.Page]]) -> None:
 
 def _page(tab: Session, name: str, page: st.Page) -> None:
     space, top = tab.workspace, st.container()
+    hidden = _hidden_pages(space)
     with top:
         _settle(tab, name)
+    if hidden != _hidden_pages(space):
+        st.rerun()
     refusals = [*tab.refusals, *downloads.failures()]
     sidebar(tab, refusals)
     with top:
@@ -56,6 +60,16 @@ def _page(tab: Session, name: str, page: st.Page) -> None:
     tab.refusals.clear()
     _guarded_page(page.run)
     downloads.tray()
+
+
+def _hidden_pages(space: Workspace) -> set[str]:
+    """What a file does not have adds nothing to the screen."""
+    dataset = space.review.dataset
+    return (
+        set()
+        if dataset.columns.split or dataset.columns.fold or dataset.columns.date or dataset.date_question
+        else {"stability"}
+    )
 
 
 def _guarded_page(draw: Callable[[], object]) -> None:

@@ -49,10 +49,12 @@ def _source(space: Workspace) -> None:
         else _("Your file: {name}", name=" + ".join(file.name for file in source.reading.request.files))
         for key, source in space.own_sources.items()
     }
+    names = {key: name + " (2)" * (name in list(names.values())[:at]) for at, (key, name) in enumerate(names.items())}
     names |= {key: demo.title for key, demo in every.items()}
     with st.container(gap="xsmall"):
         controls.choice(_("Data set"), "source", names, space.shown, space.show)
-        show.note(every[space.shown].about if space.shown in every else None)
+        if demo := every.get(space.source.demo or ""):
+            show.note(demo.about if space.shown in every else f"{_('Demo')}: {demo.title}. {demo.about}")
 
 
 def _upload(space: Workspace, refusals: list[str]) -> None:

@@ -38,6 +38,7 @@ class Source:
     left_behind: Choices | None = None  # those of the upload that this one replaced, on offer
     name: str | None = None  # to save it under
     stored: Stored | None = None
+    demo: str | None = None  # which it stays, also once saved
 
     @property
     def files(self) -> tuple[File, ...]:
@@ -82,7 +83,7 @@ class Workspace:
             reading = load(Request(tuple(make() for make in demo.files), Choices((), demo.columns, demo.settings)))
             if reading.error:
                 raise reading.error
-            self.sources[self.shown] = Source(reading)
+            self.sources[self.shown] = Source(reading, name=demo.title, demo=self.shown)
         return self.sources[self.shown]
 
     @property
@@ -136,6 +137,12 @@ class Workspace:
         """Of the review on screen, or on its way there."""
         key = self.draft.source if self.draft else self.shown
         return key.removeprefix(SAVED) if key.startswith(SAVED) else None
+
+    @property
+    def has_unsaved_data(self) -> bool:
+        """Beside the saved review on screen, if there is one."""
+        keys = [*self.own_sources, *([self.draft.source] if self.draft else [])]
+        return any(key != f"{SAVED}{self.saved_id}" for key in keys)
 
     def keep_as(self, source: Source, entry: Entry) -> None:
         """The data in use, once saved, no longer gives way to the next upload."""
@@ -261,7 +268,7 @@ class Workspace:
         is_offered = reading.request.choices.settings == Settings() and self.saved is None
         has_choices = (before.columns, before.settings) != (Columns(), Settings())
         source = Source(reading, customers=old.customers, left_behind=before if is_offered and has_choices else None)
-        return replace(source, name=old.name, stored=old.stored) if old.stored else source
+        return replace(source, name=old.name, stored=old.stored, demo=old.demo) if old.stored or old.demo else source
 
     def note(self, say: Callable[[], str]) -> None:
         """Something to tell about the data that is coming, or else about that in use."""

@@ -52,6 +52,9 @@ WAYS = {
     "lists": lambda: evaluate(label=np.where(LABELS, "b", "a").tolist(), score=SCORES.tolist(), positive="b"),
     "the other class": lambda: evaluate(label=~LABELS, score=SCORES, positive=False),
     "a frame and an array": lambda: evaluate(pd.DataFrame(COLUMNS | {"score": 0}), score=SCORES),
+    "as for scikit-learn": lambda: evaluate(LABELS, SCORES, positive=1),
+    "numbered columns": lambda: evaluate(pd.DataFrame({0: LABELS * 1.0, 1: SCORES}), label=0, score=1, positive=True),
+    "a test set's index": lambda: evaluate(pd.Series(LABELS, index=np.arange(300) * 3), pd.Series(SCORES)),
     "a fresh index": lambda: evaluate(label=pd.Series(LABELS, index=range(900, 600, -1)), score=pd.Series(SCORES)),
 }
 
@@ -75,9 +78,24 @@ def test_files_and_frames_give_what_the_command_gives(write):
     assert two_models(top=np.int64(50), **EVERYTHING).results() == expected
 
 
+def test_ranges_from_pandas_are_named_as_pandas_names_them():
+    ranges = pd.cut(pd.Series(SCORES), [0, 0.5, 1])
+    assert list(evaluate(COLUMNS, segment=ranges).segments.frame()["segment"]) == ["(0.0, 0.5]", "(0.5, 1.0]"]
+
+
 def test_every_option_of_the_command_is_a_keyword():
     names = {option.opts[-1].removeprefix("--").replace("-", "_") for option in command.params}
-    assert names - set(TYPES) == {"files", "format", "output", "fail_under", "save_settings", "settings", "lang"}
+    assert names - set(TYPES) == {
+        "files",
+        "format",
+        "output",
+        "fail_under",
+        "fail_psi",
+        "fail_auc_fall",
+        "save_settings",
+        "settings",
+        "lang",
+    }
 
 
 def test_missing_values_are_left_out_and_the_callers_arrays_untouched():
@@ -106,6 +124,8 @@ def test_a_threshold_counts_as_it_does_in_numpy(threshold, lower, kind):
         (lambda: evaluate(label=LABELS, score=SCORES[1:]), "“label” 300, “score” 299"),
         (lambda: evaluate(label=LABELS, score=np.c_[1 - SCORES, SCORES]), "predict_proba"),
         (lambda: evaluate(label=pd.Series(LABELS), score=pd.Series(SCORES).sort_values()), "different orders"),
+        (lambda: evaluate(label=pd.DataFrame(LABELS)[::-1], score=pd.Series(SCORES)), "different orders"),
+        (lambda: evaluate(label=pd.Series(LABELS)[:200], score=pd.Series(SCORES)[100:]), "different orders"),
         (lambda: evaluate(label=LABELS, score=np.where(LABELS, np.inf, 0)), "infinite"),
         (lambda: evaluate(label=[], score=[]), "no data rows"),
         (lambda: evaluate(COLUMNS, treshold=0.3), "no option “treshold”. Options: threshold"),
@@ -130,7 +150,12 @@ def test_what_is_wrong_or_in_doubt_is_named(call, told):
 @pytest.mark.parametrize("language", ["en", "ja"])
 @pytest.mark.parametrize("name", analyses())
 def test_every_analysis_has_a_frame_a_figure_and_words(name, language):
-    view = getattr(two_models(lang=language, **EVERYTHING), name)
+    design = {
+        "split": ["train", "test", "test"] * 100,
+        "fold": np.arange(300) // 100,
+        "date": ["2026-01", "2026-02"] * 150,
+    }
+    view = getattr(two_models(lang=language, **EVERYTHING, **design), name)
     frame = view.frame()
     assert len(frame) and all(column.isascii() for column in frame.columns)
     assert not [column for column, kind in frame.dtypes.items() if kind == np.object_]

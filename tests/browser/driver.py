@@ -44,17 +44,21 @@ def free_port() -> int:
         return int(probe.getsockname()[1])
 
 
+def wait_for(port: int, process: "subprocess.Popen[Any]") -> None:
+    for _attempt in range(1200):
+        with socket.socket() as probe:
+            if probe.connect_ex(("127.0.0.1", port)) == 0 or process.poll() is not None:
+                break
+        time.sleep(0.05)
+    assert process.poll() is None, f"{process.args!r} did not start"
+
+
 @contextmanager
 def listening(command: Sequence[str], port: int, *, cwd: Path | None = None, **environment: str) -> Iterator[int]:
     """Run a server until the block ends. Gives its process id."""
     process = subprocess.Popen(command, cwd=cwd, env=os.environ | environment, stdout=subprocess.DEVNULL)
     try:
-        for _attempt in range(1200):
-            with socket.socket() as probe:
-                if probe.connect_ex(("127.0.0.1", port)) == 0 or process.poll() is not None:
-                    break
-            time.sleep(0.05)
-        assert process.poll() is None, f"{command[0]} did not start"
+        wait_for(port, process)
         yield process.pid
     finally:
         process.kill()
@@ -121,7 +125,10 @@ class Visitor:
 
     def go(self, name: str) -> None:
         with self.rerun():
-            self.page.get_by_test_id("stSidebarNavLink").nth(PAGES.index(name)).dispatch_event("click")
+            links = self.page.get_by_test_id("stSidebarNavLink")
+            (links.first if name == "roc" else links.and_(self.page.locator(f'[href*="/{name}"]'))).dispatch_event(
+                "click"
+            )
 
     def reload(self) -> None:
         self.page.reload()

@@ -3,6 +3,7 @@
 import os
 import re
 import shutil
+import subprocess
 from contextlib import ExitStack
 from pathlib import Path
 
@@ -10,7 +11,7 @@ import pytest
 from playwright.sync_api import expect
 
 from rocauc_core.server.visits import SWEEP_SECONDS
-from tests.browser.driver import free_port, listening, serving
+from tests.browser.driver import ROCAUC, free_port, listening, serving, wait_for
 from tests.samples import HOSTILE, csv_of, matrix, scored
 
 ROOT = Path(__file__).parents[2]
@@ -162,10 +163,26 @@ def test_after_a_restart_saved_work_is_back_and_unsaved_work_is_said_to_be_gone(
     forget_outage(app, unsaved)
 
 
+def test_a_question_about_a_linked_file_survives_a_reload(visit, write):
+    port, path = free_port(), write("label,score\n1,0.9\n2,0.1\n3,0.5\n")
+    with subprocess.Popen(
+        [ROCAUC, "serve", path, "--port", str(port), "--no-browser"], stdout=subprocess.PIPE, text=True
+    ) as server:
+        try:
+            url = re.search(r"http\S+", server.stdout.readline())[0]
+            wait_for(port, server)
+            app = visit(url)
+            app.reload()
+            expect(app.main).to_contain_text("“input.csv”")
+            app.page.goto("about:blank")
+        finally:
+            server.kill()
+
+
 def test_links_give_what_they_say_until_they_are_revoked(app, visit):
     report, rows = link(save(app, HOSTILE), "report"), link(app, "open")
     colleague = visit(app.page.url)
-    expect(colleague.main).to_contain_text(GONE)  # the review's id is in that address
+    expect(colleague.main).to_contain_text("not among your saved reviews")  # the review's id is in that address
 
     colleague.page.goto(report)
     expect(colleague.page.locator("h1")).to_have_text(HOSTILE)

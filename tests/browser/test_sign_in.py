@@ -83,7 +83,7 @@ def test_reviews_follow_the_person_and_links_need_an_address_on_the_list(visit, 
         assert "AUC" not in outsider.context.request.get(report).text()
         colleague = sign_in(visit(report), provider, "AUC 1.000", **owner | {"sub": "3"})
         colleague.page.goto(f"{url}/report")
-        expect(colleague.main).to_contain_text("This review is not saved")
+        expect(colleague.main).to_contain_text("This demo is not saved")
         expect(colleague.main).not_to_contain_text("Ours")
         leave(app, elsewhere, outsider, colleague)
 

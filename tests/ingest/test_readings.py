@@ -179,9 +179,9 @@ def test_stacked_models_are_found_in_any_order_and_without_an_id():
 
 def test_a_patients_visits_are_not_models():
     visits = stacked(T, ("patient", "visit", "outcome", "score"), (1, 2))
-    with pytest.raises(Question, match="“visit”"):
-        read(visits)
-    assert kinds(read(visits | {"outcome": np.concatenate([T.actual(), T.flag()])})) == []
+    for outcome in (visits["outcome"], np.concatenate([T.actual(), T.flag()])):
+        dataset = read(visits | {"outcome": outcome})
+        assert (kinds(dataset), dataset.columns.subject, dataset.columns.model_column) == (["subject"], "patient", "")
 
 
 def test_unnamed_probabilities_are_models_only_if_they_agree():

@@ -28,6 +28,7 @@ ARGUMENTS = {
     "positive": (None, ["yes", [1], LABELS]),
     "counts": (None, [*COLUMN, [-1] * 6, [0.5] * 6, [1e200] * 6]),
     "weights": (None, [*COLUMN, [-1] * 6, [1e-170] * 6, [0, 1, 1, 1e-170, 1, 1]]),
+    "subjects": (None, [[1, 2], [np.nan] * 6, [None, 1, 1, 2, 2, "a"], "abcdef"]),
     "lower_is_positive": (inspect.Parameter.empty, ["no", None, ("yes", "no"), (True,)]),
     "ranking": (RANKING, [LABELS, None]),
     "curve": (RANKING, [LABELS, None]),

@@ -15,7 +15,7 @@ from rocauc_core.ui import saving
 from rocauc_core.ui.customers import Customers, opened
 from rocauc_core.ui.workspace import UPLOAD, Workspace
 from tests.samples import MODEL_1
-from tests.ui.books import book_file, settled, uploaded
+from tests.ui.books import book_file, said, settled, uploaded
 from tests.ui.test_choices import FEB, JAN, assert_kept, pair, with_choices
 
 pytestmark = pytest.mark.usefixtures("store")
@@ -85,3 +85,19 @@ def test_a_review_of_format_1_opens_whole(store):
     )
     assert links.follow(links.tokens("me", entry.id)["open"], "open")[0] == entry
     assert len(owners.recovery_tokens("me")) == 1
+
+
+def test_a_saved_demo_stays_a_demo():
+    space = Workspace(shown="five_customers")
+    assert reopened(saving.save(space, "me", "Ours").id).source.demo == "five_customers"
+
+
+def test_the_address_and_a_note_tell_of_all_that_is_not_saved():
+    space = uploaded(*pair("jan", JAN))
+    assert (space.has_unsaved_data, space.saved_id) == (True, None)
+    review = saving.save(space, "me", "Jan").id
+    assert (space.has_unsaved_data, space.saved_id) == (False, review)
+    space.receive([File("next.csv", MODEL_1.encode())])
+    settled(space).receive([File("odd.csv", b"label,score\n1,0.9\n2,0.1\n3,0.5\n")])
+    assert "“odd.csv” was still waiting" in said(reopened(review, space=settled(space)))
+    assert (space.has_unsaved_data, space.saved_id) == (True, review)

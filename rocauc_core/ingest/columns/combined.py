@@ -16,6 +16,7 @@ class CombinedTable(Table):
     own_headers: tuple[str, ...]  # without the file's name, which is no evidence about a column
     files_of: tuple[tuple[int, ...], ...]  # for each column
     ids: tuple[str, ...] = ()  # for each file
+    parts_in: str | None = None  # the added column that names each row's file, where the files are parts
     inferences: tuple[Inference, ...] = ()
 
     @cached_property

@@ -4,14 +4,14 @@ from dataclasses import dataclass
 
 from rocauc_core.errors import InputError, quoted
 from rocauc_core.i18n import _
-from rocauc_core.ingest.columns import amounts
+from rocauc_core.ingest.columns import amounts, design
 from rocauc_core.ingest.columns.inference import Inference
 from rocauc_core.ingest.columns.label import find_label
 from rocauc_core.ingest.columns.outputs import Output
 from rocauc_core.ingest.columns.profile import Profile, profiles
 from rocauc_core.ingest.columns.scores import MOST_MODELS, find_scores
 from rocauc_core.ingest.table import Table
-from rocauc_core.settings import Columns
+from rocauc_core.settings import DESIGN_ROLES, Columns
 
 
 @dataclass(frozen=True)
@@ -44,7 +44,12 @@ def find_roles(table: Table, choice: Columns) -> Roles:
     if choice.weight is None and (found := amounts.find_weight(columns)) and found not in taken:
         weight = found
         inferences.append(Inference("weight", (weight.title,)))
-    free = [column for column in columns if column not in (count, weight, *taken)]
+    grouping = [columns[table.find(name, role)] for role in DESIGN_ROLES if (name := getattr(choice, role))]
+    free = [
+        column
+        for column in columns
+        if column not in (count, weight, *taken, *grouping) and not design.is_evident(column)
+    ]
     if label is None:
         label, said = find_label(free, scores)
         free.remove(label)

@@ -9,6 +9,7 @@ from rocauc_core.errors import Answer, InputError, Question, listed, quoted
 from rocauc_core.i18n import _
 from rocauc_core.ingest import memory, words
 from rocauc_core.ingest.categories import Categories, read_segments
+from rocauc_core.ingest.columns import design
 from rocauc_core.ingest.columns.ids import id_hash, id_text
 from rocauc_core.ingest.columns.inference import Inference
 from rocauc_core.ingest.columns.profile import Profile
@@ -51,12 +52,16 @@ def find_stack(roles: Roles, labels: Categories, choice: Columns, named_id: str 
     for column in named[:_MOST_TRIES]:
         if found := _pairing_id(column, possible_ids, labels):
             return _stack(column, found)
-    unnamed = [column for column in varied if column not in named]
+    # A patient's visits may all have the same label too, and so do the repeats of a cross-validation.
+    unnamed = [
+        column
+        for column in varied
+        if not (column in named or column.says(words.OCCASION) or design.may_be_repeat(column))
+    ]
     for key in possible_ids if not roles.count else ():
         for column in _suspects(key, unnamed, roles.label)[:_MOST_TRIES]:
             if _pairing_id(column, [key], labels):
-                # A patient's visits may all have the same label too.
-                if column.is_numeric or column.says(words.OCCASION):
+                if column.is_numeric:
                     raise _question(column)
                 return _stack(column, key)
     for column in named[:_MOST_TRIES]:

@@ -1,0 +1,68 @@
+"""What parts and periods share: a model's groups of rows, with the rows that have no label yet."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from rocauc_core.analyses.basics import auc_record
+from rocauc_core.blocks import Record
+from rocauc_core.ingest.unlabelled import Unlabelled, read_unlabelled
+from rocauc_core.memo import remembered
+from rocauc_core.metrics import area, stability
+from rocauc_core.metrics.groups import Group, group, rows_by_code
+from rocauc_core.metrics.ranking import sort_class
+from rocauc_core.metrics.stability import Scored
+from rocauc_core.review import ModelReview
+
+
+@dataclass(frozen=True, eq=False)
+class Slice:
+    """A part or a period."""
+
+    code: int
+    value: str
+    labelled: Group
+    scored: Scored
+    psi: float  # against the first
+
+    @property
+    def record(self) -> Record:
+        estimate, ranking = self.labelled.estimate, self.labelled.ranking
+        record = {"value": self.value} | auc_record(estimate)
+        record |= {"auc_ci_note": record["auc_ci_note"] if ranking else None}
+        return record | {"gini": 2 * estimate.auc - 1, "ks": area.ks(ranking) if ranking else np.nan, "psi": self.psi}
+
+
+@remembered()
+def unlabelled(model: ModelReview) -> Unlabelled:
+    return read_unlabelled(model.review.dataset, model.model)
+
+
+def slices(model: ModelReview, codes: NDArray[np.integer], values: Sequence[str]) -> list[Slice]:
+    """`codes` has each row's place among the `values`, or -1. Those without a scored row are left out."""
+    model.review.require_memory()
+    predictions, scores, sample, pending = (
+        model.review.predictions,
+        model.model.all_scores,
+        model.sample,
+        unlabelled(model),
+    )
+    rows = np.flatnonzero(~np.isnan(scores) & (codes >= 0))
+    waiting = np.flatnonzero(codes[pending.rows] >= 0)
+    found = []
+    for code, (own, extra) in enumerate(
+        zip(
+            rows_by_code(rows, codes[rows], len(values)),
+            rows_by_code(waiting, codes[pending.rows][waiting], len(values)),
+            strict=True,
+        )
+    ):
+        if len(own) or len(extra):
+            labelled = group(predictions, scores, sample, own)
+            counts, weights = (None if each is None else each[extra] for each in (pending.counts, pending.weights))
+            rest = sort_class(np.ones(len(extra), np.bool_), pending.scores[extra], sample.sign, counts, weights)
+            found.append((code, values[code], labelled, Scored([*labelled.classes, rest])))
+    indices = stability.psi(found[0][3], [each[3] for each in found]) if found else []
+    return [Slice(*each, psi) for each, psi in zip(found, indices, strict=True)]

@@ -1,0 +1,46 @@
+"""One model within each group of rows: segments, parts, folds and periods."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from rocauc_core.metrics.confusion import Confusion, confusion_within
+from rocauc_core.metrics.delong import AucEstimate, auc_estimate
+from rocauc_core.metrics.ranking import ClassScores, Ranking, merge, sort_class
+from rocauc_core.predictions import Floats, Indices, Predictions
+
+
+@dataclass(frozen=True, eq=False)
+class Group:
+    """Without both classes it has no ranking, and its AUC is undefined."""
+
+    classes: tuple[ClassScores, ClassScores]
+    ranking: Ranking | None
+    estimate: AucEstimate
+    rows: int
+    subjects: Indices | None  # what its classes' codes stand for in the whole data
+
+    def at(self, whole: Ranking, threshold: float) -> Confusion:
+        return confusion_within(whole, *self.classes, threshold)
+
+
+def group(predictions: Predictions, scores: Floats, whole: Ranking, rows: Indices) -> Group:
+    (labels, counts, weights), own = predictions.take(rows), scores[rows]
+    subjects = codes = None
+    if predictions.subjects is not None:
+        subjects, codes = np.unique(predictions.subjects[rows], return_inverse=True)
+    positive, negative = (sort_class(side, own, whole.sign, counts, weights, codes) for side in (labels, ~labels))
+    if positive.size and negative.size:
+        ranking = merge(positive, negative, whole.sign)
+        return Group((positive, negative), ranking, auc_estimate(ranking), len(rows), subjects)
+    effective = positive.effective_size, negative.effective_size
+    estimate = AucEstimate(math.nan, math.nan, positive.size + negative.size, positive.size, effective)
+    return Group((positive, negative), None, estimate, len(rows), subjects)
+
+
+def rows_by_code(rows: Indices, codes: NDArray[np.integer], count: int) -> list[Indices]:
+    """`codes` has one below `count` for each of the `rows`."""
+    narrow = codes.astype(np.min_scalar_type(count))  # which NumPy sorts by radix
+    return np.split(rows[np.argsort(narrow, kind="stable")], np.cumsum(np.bincount(narrow, minlength=count))[:-1])
