@@ -6,7 +6,8 @@ from functools import partial
 import streamlit as st
 
 from rocauc_core.analyses import cutoffs, folds, periods, splits
-from rocauc_core.blocks import Table
+from rocauc_core.analyses.grouped import unread
+from rocauc_core.blocks import Table, caution
 from rocauc_core.errors import quoted
 from rocauc_core.i18n import _
 from rocauc_core.ui import controls, show
@@ -20,7 +21,7 @@ review, model = space.review, space.model
 
 
 def over_time(found: periods.Timeline) -> None:
-    show.blocks([periods.headline(found)])
+    show.blocks([periods.headline(found), caution(unread(model))])
     names = periods.period_names()
     controls.choice(
         _("Period"),

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from rocauc_core.analyses.basics import auc_record
 from rocauc_core.blocks import Record
+from rocauc_core.i18n import _
 from rocauc_core.ingest.unlabelled import Unlabelled, read_unlabelled
 from rocauc_core.memo import remembered
 from rocauc_core.metrics import area, stability
@@ -35,30 +36,27 @@ class Slice:
         return record | {"gini": 2 * estimate.auc - 1, "ks": area.ks(ranking) if ranking else np.nan, "psi": self.psi}
 
 
-@remembered()
+@remembered(worded=True)
 def unlabelled(model: ModelReview) -> Unlabelled:
     return read_unlabelled(model.review.dataset, model.model)
+
+
+def unread(model: ModelReview) -> str | None:
+    fault = unlabelled(model).fault
+    return fault and _("The rows without a label are left out here. {cause}", cause=fault)
 
 
 def slices(model: ModelReview, codes: NDArray[np.integer], values: Sequence[str]) -> list[Slice]:
     """`codes` has each row's place among the `values`, or -1. Those without a scored row are left out."""
     model.review.require_memory()
-    predictions, scores, sample, pending = (
-        model.review.predictions,
-        model.model.all_scores,
-        model.sample,
-        unlabelled(model),
-    )
+    predictions, scores, sample = model.review.predictions, model.model.all_scores, model.sample
+    pending = unlabelled(model)
     rows = np.flatnonzero(~np.isnan(scores) & (codes >= 0))
     waiting = np.flatnonzero(codes[pending.rows] >= 0)
+    with_label = rows_by_code(rows, codes[rows], len(values))
+    without = rows_by_code(waiting, codes[pending.rows][waiting], len(values))
     found = []
-    for code, (own, extra) in enumerate(
-        zip(
-            rows_by_code(rows, codes[rows], len(values)),
-            rows_by_code(waiting, codes[pending.rows][waiting], len(values)),
-            strict=True,
-        )
-    ):
+    for code, (own, extra) in enumerate(zip(with_label, without, strict=True)):
         if len(own) or len(extra):
             labelled = group(predictions, scores, sample, own)
             counts, weights = (None if each is None else each[extra] for each in (pending.counts, pending.weights))

@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 
 from rocauc_core.analyses.basics import threshold_text
-from rocauc_core.analyses.grouped import Slice, slices, unlabelled
+from rocauc_core.analyses.grouped import Slice, slices, unlabelled, unread
 from rocauc_core.blocks import Axis, Blocks, Chart, Drawing, Look, Record, Sentence, Series, Table, caution
 from rocauc_core.errors import InputError, listed, quoted
 from rocauc_core.formatting import count, decimal
@@ -25,6 +25,7 @@ class Timeline:
     period: Period
     slices: list[Slice]
     undated: int
+    parts: list[str]  # those that it follows
     ranking: stability.RankingShift | None
     scores: stability.ScoreShift | None
 
@@ -71,7 +72,8 @@ def timeline(model: ModelReview) -> Timeline | None:
         stability.ranking_shift([each.labelled.estimate for each in found]),
         stability.score_shift([each.scored for each in found]),
     )
-    return Timeline(period, found, int(np.count_nonzero(is_wanted)) - len(rows), *shifts)
+    followed = [parts.values[at] for at in parts.in_time] if parts else []
+    return Timeline(period, found, int(np.count_nonzero(is_wanted)) - len(rows), followed, *shifts)
 
 
 @remembered()
@@ -120,7 +122,9 @@ def headline(found: Timeline) -> Sentence:
     if ranking is None:
         steady.append(_("There are too few labelled cases or periods to judge the ranking."))
     elif ranking.start is None:
-        steady.append(_("The AUC stays near {auc}.", auc=decimal(ranking.auc)))
+        aucs = [each.labelled.estimate.auc for each in found.slices if each.labelled.ranking]
+        w = {"auc": decimal(ranking.auc), "low": decimal(min(aucs)), "high": decimal(max(aucs))}
+        steady.append(_("The AUC varies about {auc}, from {low} to {high}, with no clear change.", **w))
     else:
         moved.append(_ranking_moved(ranking, names[ranking.start], None if ranking.end is None else names[ranking.end]))
     if scores is None:
@@ -136,6 +140,8 @@ def headline(found: Timeline) -> Sentence:
             if scores.is_lasting
             else _("The scores were different in {periods}: their PSI against {first} reaches {psi}.", **w)
         )
+    if found.parts:
+        steady.append(_("These are the rows of {parts}.", parts=listed(map(quoted, found.parts))))
     span = {"first": names[0], "last": names[-1]}
     calm = (
         _("Stable from {first} to {last}.", **span)
@@ -164,7 +170,7 @@ def _ranking_moved(shift: stability.RankingShift, start: str, end: str | None) -
 
 
 def table(model: ModelReview) -> Table:
-    found, parts = timeline(model), model.review.predictions.parts
+    found = timeline(model)
     assert found is not None
     remarks = [
         _(
@@ -172,7 +178,6 @@ def table(model: ModelReview) -> Table:
             threshold=threshold_text(model),
             first=found.slices[0].value,
         ),
-        parts and _("These are the rows of {parts}.", parts=listed(quoted(parts.values[at]) for at in parts.in_time)),
         _("Rows without a date, which are in no period: {count}.", count=count(found.undated))
         if found.undated
         else None,
@@ -181,9 +186,7 @@ def table(model: ModelReview) -> Table:
         else None,
     ]
     keys = ["value", "n", "auc", "auc_ci", "gini", "ks", "positive_rate", "mean_score", "flagged_share", "psi"]
-    return Table(
-        _("Periods"), keys, _records(model), {"value": period_names()[found.period]}, [each or None for each in remarks]
-    )
+    return Table(_("Periods"), keys, _records(model), {"value": period_names()[found.period]}, remarks)
 
 
 def _chart(
@@ -237,5 +240,6 @@ def blocks(model: ModelReview) -> Blocks:
         yield caution(_("Nothing is shown over time. {question}", question=f"{question} [--date-order]"))
     if found := timeline(model):
         yield headline(found)
+        yield caution(unread(model))
         yield from charts(model)
         yield table(model)

@@ -7,7 +7,7 @@ from typing import Literal
 import numpy as np
 
 from rocauc_core.analyses import compare, roc
-from rocauc_core.analyses.grouped import Slice, slices
+from rocauc_core.analyses.grouped import Slice, slices, unread
 from rocauc_core.blocks import Blocks, Chart, Record, Sentence, Table
 from rocauc_core.errors import quoted
 from rocauc_core.formatting import decimal
@@ -118,7 +118,7 @@ def table(model: ModelReview) -> Table:
         ["value", "n", "positives", "auc", "auc_ci", "gini", "ks", "psi"],
         rows,
         {"value": _("Part")},
-        [remark],
+        [remark, unread(model)],
     )
 
 

@@ -12,7 +12,7 @@ from rocauc_core.formatting import count, decimal, exact, percent
 from rocauc_core.i18n import _
 from rocauc_core.memo import remembered
 from rocauc_core.metrics import area
-from rocauc_core.predictions import Stage
+from rocauc_core.predictions import Parts, Stage
 from rocauc_core.review import ModelReview
 
 
@@ -40,6 +40,12 @@ def table(model: ModelReview) -> Table:
     return Table(_("Summary"), ["n", "auc", "auc_ci"], [results(model)])
 
 
+def _left_out_of(model: ModelReview, parts: Parts) -> int:
+    """The unlabelled rows of later parts are not missing from this one."""
+    codes = [parts.codes[rows] for rows in model.model.excluded.values()]
+    return sum(int(np.count_nonzero((each == parts.evaluated) | (each < 0))) for each in codes)
+
+
 def headline(model: ModelReview) -> Sentence:
     estimate, interval, predictions = model.estimate, auc_range(model.estimate), model.review.predictions
     share = percent(estimate.auc)
@@ -61,7 +67,7 @@ def headline(model: ModelReview) -> Sentence:
         basis.append(_("These are training rows, which flatter a model."))
     if column := model.review.dataset.columns.count:
         basis.append(_("Each row stands for as many cases as column {column} says.", column=quoted(column)))
-    if excluded := model.model.excluded_count:
+    if excluded := model.model.excluded_count if not parts else _left_out_of(model, parts):
         basis.append(_("Rows left out: {count}.", count=count(excluded)))
     if (error := binning_error(model)) is not None:
         basis.append(_("The scores were binned, so the AUC is off by at most {error}.", error=f"{error * 1.05:.2g}"))

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator
 
 from rocauc_core.analyses import periods, splits
-from rocauc_core.analyses.grouped import Slice
+from rocauc_core.analyses.grouped import Slice, unlabelled
 from rocauc_core.errors import InputError, quoted
 from rocauc_core.i18n import _
 from rocauc_core.review import ModelReview
@@ -40,6 +40,8 @@ def failures(
 def _in_order(model: ModelReview) -> list[Slice]:
     if question := model.review.dataset.date_question:
         raise question
+    if fault := unlabelled(model).fault:
+        raise InputError(fault)
     return found.slices if (found := periods.timeline(model)) else splits.found(model)
 
 

@@ -11,6 +11,7 @@ Period = Literal["day", "week", "month", "quarter", "year"]
 
 # A sensible period gives at most so many points, each with at least so many cases of the rarer class.
 _MOST_POINTS, _LEAST_CASES = 36, 30
+_LEAST_MONTHS = 6  # from which people think in months
 
 
 def name(day: datetime.date, period: Period) -> str:
@@ -38,10 +39,11 @@ def periods_of(days: list[datetime.date], period: Period) -> tuple[list[str], In
 def sensible_period(days: list[datetime.date], rarer: Floats) -> Period:
     """`rarer` has each day's cases of the rarer class. Dates that are all the first of a month give no days."""
     codes = {period: periods_of(days, period)[1] for period in get_args(Period)}
-    by_size: dict[int, Period] = {
-        int(each.max()) + 1: period for period, each in codes.items()
-    }  # the coarsest of equals
+    # Of periods that group the days alike, the longest stays.
+    by_size: dict[int, Period] = {int(each.max()) + 1: period for period, each in codes.items()}
     several = [period for size, period in sorted(by_size.items(), reverse=True) if size > 1] or ["day"]
+    if codes["month"].max() + 1 >= _LEAST_MONTHS:
+        several = [period for period in several if period not in ("day", "week")]
 
     def is_enough(period: Period) -> bool:
         cases = np.bincount(codes[period], rarer)

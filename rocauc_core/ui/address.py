@@ -27,7 +27,7 @@ class Address:
     def show(self) -> None:
         """A bound widget's parameter survives a change of page. One set by hand would add a step to Back each time."""
         text = ".".join(filter(None, (self.visit, _UNSAVED * self.has_data, self.review)))
-        if _KEY not in st.session_state:  # the widget cannot write before its second run
+        if not is_shown():  # the widget cannot write before its second run
             st.query_params[_KEY] = text
         if is_new := st.query_params.get(_KEY) != text:
             st.session_state[_KEY] = text
@@ -41,14 +41,13 @@ class Address:
             st.rerun()
 
 
+def is_shown() -> bool:
+    return _KEY in st.session_state
+
+
 @st.fragment(run_every=86_400)
 def _rerun_on_reconnection() -> None:
     """Only a page with a timer runs when its connection comes back. Any other would lose the visitor's next click."""
-
-
-def carried() -> dict[str, str]:
-    """For a change of page in the first run, when the widget is not yet bound."""
-    return {_KEY: st.query_params[_KEY]} if _KEY in st.query_params else {}
 
 
 def forget_links() -> None:

@@ -2,11 +2,9 @@
 
 import streamlit as st
 
-from rocauc_core.ui import address
-
 
 def go_to(name: str) -> None:
-    st.switch_page(st.session_state.pages[name], query_params=address.carried())
+    st.switch_page(st.session_state.pages[name])
 
 
 def link(name: str, label: str) -> None:

@@ -10,7 +10,7 @@ from rocauc_core.errors import InputError
 from rocauc_core.i18n import _, speaking
 from rocauc_core.render.live import web_asset
 from rocauc_core.server import identity, internals, visits
-from rocauc_core.ui import arrival, downloads, notices, show
+from rocauc_core.ui import address, arrival, downloads, notices, show
 from rocauc_core.ui.navigation import go_to
 from rocauc_core.ui.session import Session, session
 from rocauc_core.ui.sidebar import sidebar
@@ -28,10 +28,13 @@ def run(list_pages: Callable[[set[str]], dict[str, st.Page]]) -> None:
         if is_admitted:
             _carry_out_clicks(tab)
             arrival.follow(tab)
-        pages = st.session_state.pages = list_pages(_hidden_pages(space))
+        pages = st.session_state.pages = list_pages(hidden := _hidden_pages(space))
         page = st.navigation(list(pages.values()), position="sidebar" if is_admitted and not tab.absence else "hidden")
         st.set_page_config(page_title=f"{page.title} · rocauc", page_icon=_ICON, layout="wide")
         st.html(_STYLE + _uploader_words(space.language))
+        name = next(name for name in pages if pages[name] is page)
+        if is_admitted and not address.is_shown():  # a change of page would drop an address that is not yet drawn
+            _settle(tab, name)
         arrival.address_of(tab).show()
         if not is_admitted:
             _sign_in()
@@ -40,12 +43,11 @@ def run(list_pages: Callable[[set[str]], dict[str, st.Page]]) -> None:
             notices.refusals(tab.refusals)
             tab.refusals.clear()
         else:
-            _page(tab, next(name for name in pages if pages[name] is page), page)
+            _page(tab, name, page, hidden)
 
 
-def _page(tab: Session, name: str, page: st.Page) -> None:
+def _page(tab: Session, name: str, page: st.Page, hidden: set[str]) -> None:
     space, top = tab.workspace, st.container()
-    hidden = _hidden_pages(space)
     with top:
         _settle(tab, name)
     if hidden != _hidden_pages(space):

@@ -1,15 +1,11 @@
 """Every number and verdict on the pages, against the oracle."""
 
-from pathlib import Path
-
 import numpy as np
 import pytest
 from streamlit.testing.v1 import AppTest
 
 from tests.displayed import checks
-from tests.displayed.reading import read_page
-
-ROOT = Path(__file__).parent.parent.parent
+from tests.displayed.media import ROOT, visit
 
 
 @pytest.fixture(scope="module")
@@ -17,15 +13,6 @@ def app(truth):
     app = AppTest.from_file(ROOT / "tests" / "entry.py", default_timeout=60).run()
     files = [(name, content.encode(), "text/plain") for name, content in truth.case.files.items()]
     return app.sidebar.file_uploader[0].set_value(files).run()
-
-
-def visit(app, page, *sections):
-    app.switch_page(str(ROOT / "pages" / f"{page}.py"))
-    for name in sections:
-        app.session_state[f"section.{name}.en"] = True
-    app.run()
-    assert not app.exception and not app.error
-    return read_page(app)
 
 
 def test_roc(app, truth):

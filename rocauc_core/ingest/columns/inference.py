@@ -43,9 +43,9 @@ class Inference:
             "stacked": _("{column} names the models {values}; their rows are paired by {second}.", **w),
             "stacked_unpaired": _("{column} names the models {values}; no id pairs their rows.", **w),
             "join": _("The files' rows are matched by {columns}.", **w),
-            "split": _("This is about the rows where {column} is {value}.", **w),
+            "split": _("The review is about the rows where {column} is {value}.", **w),
             "split_with_choice": _(
-                "This is about the rows where {column} is {value}; cut-offs are chosen on {rest}.", **w
+                "The review is about the rows where {column} is {value}; cut-offs are chosen on {rest}.", **w
             ),
             "subject": _("{column} repeats, so intervals and tests count each of its values once.", **w),
             "count": _("Each row stands for as many cases as {column} says.", **w),
