@@ -21,6 +21,7 @@ def pages(hidden: set[str]) -> dict[str, st.Page]:
         name: st.Page(
             PAGES / f"{name}.py",
             title=title,
+            url_path=name.replace("_", "-"),
             default=name == "roc",
             visibility="hidden" if name in hidden else "visible",
         )

@@ -3,5 +3,5 @@
 import sys
 from importlib import import_module
 
-for part in sys.argv[1:] or ("api", "command", "limits", "browser", "saving", "hosting", "cluster"):
+for part in sys.argv[1:] or ("api", "analyses", "command", "limits", "browser", "saving", "hosting", "cluster"):
     import_module(f"benchmarks.{part}").run()

@@ -41,6 +41,16 @@ def _further_runs(seconds: float) -> range:
     return range(0 if seconds > 15 else 2 if seconds > 3 else 4)
 
 
+def reported(*command: object) -> float:
+    """The median of the times that a script prints."""
+
+    def run() -> float:
+        return float(subprocess.check_output(list(map(str, command)), stderr=subprocess.DEVNULL))
+
+    first = run()
+    return statistics.median([first, *(run() for _run in _further_runs(first))])
+
+
 def process(*command: object, status: int = 0) -> Run:
     """Whole-process time and peak memory of the median run."""
 

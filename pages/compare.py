@@ -1,10 +1,9 @@
-"""Compare: models against each other, and one model across segments."""
+"""Compare: models against each other."""
 
 import streamlit as st
 
-from rocauc_core.analyses import compare, overlap, segments
+from rocauc_core.analyses import compare, overlap
 from rocauc_core.analyses.basics import correction
-from rocauc_core.errors import quoted
 from rocauc_core.i18n import _
 from rocauc_core.ui import controls, show
 from rocauc_core.ui.navigation import link
@@ -33,29 +32,6 @@ def models() -> None:
             show.blocks(overlap.blocks(model, controls.view_choice(_("Against"), "against", others)))
 
 
-def by_segment() -> None:
-    columns, chosen = review.dataset.columns, review.settings.segment or ""
-    names = {"": _("None")} | {
-        name: name for name in review.dataset.table.columns if name not in (columns.label, columns.count)
-    }
-    controls.choice(
-        _("Break down by"), "segment", names, chosen, lambda name: space.change(segment=name or None), width=360
-    )
-    with st.spinner(_("Working out the segments…")):
-        found = segments.found(model)
-    if not found:
-        show.note(_("Choose a column, such as a region, to see where the model works well and where it does not."))
-        return
-    show.note(_("For {model}, with the matrix at its threshold.", model=quoted(model.name)))
-    show.blocks(segments.shown(model, found))
-    if len(defined := segments.with_auc(found)) > 1:
-        with st.container(horizontal=True):
-            first = controls.view_choice(_("Test this segment"), "segment_a", {name: name for name in defined})
-            others = {name: name for name in defined if name != first}
-            second = controls.view_choice(_("against this one"), "segment_b", others)
-        show.blocks(segments.tested(defined, first, second))
-
-
 if len(review.models) > 1:
     models()
 else:
@@ -64,5 +40,3 @@ else:
         _("Choose a second score column or add another file on the Data page, or try the direct mail demo."),
     )
     link("data", _("Data"))
-st.subheader(_("Segments"), anchor=False)
-by_segment()

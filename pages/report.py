@@ -20,6 +20,7 @@ from rocauc_core.ui.session import session
 tab = session()
 space, holder = tab.workspace, holder_of(tab)
 review = space.review
+searched = review.changed(weak_spots=True)
 
 
 def saving(holder: str) -> None:
@@ -39,11 +40,11 @@ def files() -> None:
         "PDF."
     )
     offers = [
-        (_("Interactive report (HTML)"), "review.html", partial(render, review, "html"), page),
+        (_("Interactive report (HTML)"), "review.html", partial(render, searched, "html"), page),
         (
             _("Workbook (Excel)"),
             "review.xlsx",
-            partial(render, review, "xlsx"),
+            partial(render, searched, "xlsx"),
             _("The summary and every table, as numbers."),
         ),
         (
@@ -55,7 +56,7 @@ def files() -> None:
         (
             _("Results (JSON)"),
             "review.json",
-            partial(render, review, "json"),
+            partial(render, searched, "json"),
             _("Every number in full precision, for programs."),
         ),
     ]

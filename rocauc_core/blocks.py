@@ -34,6 +34,7 @@ class Table:
     names: Mapping[str, str | Measure] = field(default_factory=dict)
     remarks: Sequence[str | None] = ()
     upright: bool = False
+    is_sortable: bool = False
 
     def _measure(self, key: str) -> Measure:
         own = self.names[key] if key in self.names else measure(key)
@@ -128,6 +129,16 @@ Stops = dict[str, list[Any]]
 
 
 @dataclass(frozen=True)
+class LiveTable:
+    """The cell of a measure and a row is the stops' column "recall.0_text", and so on. "detail_text" goes above."""
+
+    title: str
+    corner: str
+    rows: Sequence[str]
+    keys: Sequence[str]
+
+
+@dataclass(frozen=True)
 class Slider:
     """Every number is worked out for every stop, so that a drag only looks them up."""
 
@@ -141,6 +152,7 @@ class Slider:
     tiles: Sequence[str] = ()  # the measures beside the confusion matrix, which is shown with them
     remarks: Sequence[str | None] = ()
     prefer_last: bool = False  # of the stops at a clicked point
+    table: LiveTable | None = None  # in the place of charts
 
 
 # A drawing is made only for a medium that shows it.

@@ -53,8 +53,8 @@ def demos() -> dict[str, Demo]:
         "loans": Demo(
             _("Loans over a year (simulated)"),
             _(
-                "Simulated training, validation, test and production rows. The model weakens in August, and the last "
-                "two months have no outcomes yet."
+                "Simulated training, validation, test and production rows. The model fails on young brokered loans, "
+                "and weakens in August."
             ),
             (_loans,),
         ),
@@ -118,13 +118,16 @@ def _loans() -> File:
     size, has_moved = len(months), months >= 7
     part = np.select([months < -1, months < 0, months < 3], ["train", "validation", "test"], "production")
     seen = generator.normal(size=size) + 0.45 * has_moved
-    strength = np.select([part == "train", has_moved], [1.75, 0.75], 1.3)
+    age, channel = generator.integers(20, 76, size), generator.choice(["app", "branch", "broker"], size)
+    strength = np.select([(channel == "broker") & (age <= 35), part == "train", has_moved], [0.1, 1.85, 0.8], 1.4)
     defaulted = strength * seen - 2.2 + generator.logistic(size=size) > 0
     dates = (np.datetime64("2026-01") + months).astype("datetime64[D]") + generator.integers(28, size=size)
     columns = {
         "loan_id": np.arange(1, size + 1),
         "date": dates,
         "part": part,
+        "age": age,
+        "channel": channel,
         "defaulted": np.where(months >= 10, "", np.where(defaulted, "yes", "no")),
         "score": np.round(1 / (1 + np.exp(2.2 - 1.3 * seen)), 5),
     }

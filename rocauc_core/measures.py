@@ -60,6 +60,7 @@ def _measures(_language: str) -> dict[str, Measure]:
             _("False positive rate"),
             "percent",
             _("Of the negatives, the share that are flagged (false positive rate)."),
+            one_class,
         ),
         "specificity": M(_("Specificity"), "percent", _("Of the negatives, the share that are not flagged.")),
         "npv": M(
@@ -103,6 +104,7 @@ def _measures(_language: str) -> dict[str, Measure]:
             _("The area under the ROC curve: 1 is a perfect ranking, and 0.5 is guessing."),
             one_class,
         ),
+        "auc_elsewhere": M(_("AUC elsewhere"), "decimal"),
         "average_precision": M(
             _("Average precision"),
             "decimal",
@@ -132,7 +134,9 @@ def _measures(_language: str) -> dict[str, Measure]:
         ),
         "positive_rate": M(_("Share of positives"), "percent", "", one_class),
         "mean_score": M(_("Mean score"), "decimal"),
-        "flagged_share": M(_("Share flagged"), "percent"),
+        "flagged_share": M(
+            _("Share flagged"), "percent", _("Of all rows, the share that the threshold calls positive.")
+        ),
         # Mailing
         "decile": M(_("Decile")),
         "mailed": M(_("Mailed")),

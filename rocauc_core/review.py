@@ -36,6 +36,11 @@ class Review:
         return self.dataset.predictions
 
     @property
+    def used(self) -> Bools:
+        """The rows that any model uses."""
+        return np.asarray(np.logical_or.reduce([model.used for model in self.models]))
+
+    @property
     def models(self) -> list["ModelReview"]:
         return [
             ModelReview(self, self.settings, model, model.name, index, self.memo.setdefault(index, {}))

@@ -84,6 +84,7 @@ class Settings:
     segment: str | None = None
     period: Period | None = None
     bootstrap: bool = False
+    weak_spots: bool = False  # whether reports search for them
 
     def __post_init__(self) -> None:
         for threshold in self.thresholds.values():

@@ -2,6 +2,8 @@ import os
 
 import pytest
 
+pytest.register_assert_rewrite("tests.displayed.checks")
+
 
 @pytest.fixture
 def write(tmp_path):

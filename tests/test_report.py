@@ -99,8 +99,8 @@ def test_the_workbook_has_real_numbers_and_no_formulas():
         "Summary",
         "ROC and threshold",
         "Gain and mailing",
-        "Segments",
         "Calibration",
+        "Segments",
         "Compare",
     ]
     row = next(row for row in book["Compare"] if row[0].value == name)

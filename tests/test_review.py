@@ -100,7 +100,7 @@ def test_weights_and_prevalence_correct_alike():
 def test_segments_match_their_own_rows_and_a_long_tail_is_pooled():
     labels, scores, _counts = scored(4, 6000)
     area = np.where(np.arange(6000) < 3000, np.arange(6000) % 12, np.arange(6000))
-    model = review_of(csv_of(label=labels * 1, score=scores, area=area), segment="area").active
+    model = review_of(csv_of(label=labels * 1, score=scores, area_code=area), segment="area_code").active
     *named, rest = segments.found(model)
     assert [segment.value for segment in named[:12]] == list(map(str, range(12)))
     for value, segment in enumerate(named[:12]):

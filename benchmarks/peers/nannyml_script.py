@@ -1,4 +1,4 @@
-"""Prints the time of NannyML's monthly AUCs, without its import and the reading of the file, and the last AUC."""
+"""Prints the time of NannyML's monthly AUCs, without its import and the reading of the file."""
 
 import os
 import sys
@@ -19,5 +19,5 @@ calculator = nannyml.PerformanceCalculator(
     problem_type="classification_binary",
     chunk_period="M",
 )
-found = calculator.fit(rows[rows.date < "2025-04"].copy()).calculate(rows).filter(period="analysis").to_df()
-print(time.perf_counter() - start, found["roc_auc", "value"].iloc[-1])
+calculator.fit(rows[rows.date < "2025-04"].copy()).calculate(rows)
+print(time.perf_counter() - start)

@@ -20,6 +20,7 @@ from rocauc_core.analyses import (
     splits,
     summary,
     threshold,
+    weak_spots,
 )
 from rocauc_core.blocks import Blocks, Record, Table
 from rocauc_core.i18n import _
@@ -55,7 +56,6 @@ def analyses() -> dict[str, Analysis]:
         "compare": A(
             _("Compare"), compare.blocks, compare.results, compare.differences, rival, of_review=True, page="compare"
         ),
-        "segments": A(_("Segments"), segments.blocks, segments.results, segments.table, column),
         "calibration": A(
             calibrating, calibration.blocks, calibration.results, calibration.groups, probabilities, page="calibration"
         ),
@@ -67,6 +67,8 @@ def analyses() -> dict[str, Analysis]:
         ),
         "splits": A(stability, splits.blocks, splits.results, splits.table, _("a split column")),
         "folds": A(stability, folds.blocks, folds.results, folds.table, _("a fold column")),
+        "weak_spots": A(_("Weak spots"), weak_spots.blocks, weak_spots.results, weak_spots.table, page="weak_spots"),
+        "segments": A(_("Segments"), segments.blocks, segments.results, segments.table, column),
         "account": A(_("Account of rows"), account.blocks, account.results, of_review=True),
         "methods": A(_("Methods"), methods.blocks, methods.results, of_review=True),
     }

@@ -172,8 +172,11 @@ def interval_chart(
     every = [*values, *(end for interval in intervals for end in interval or ()), mark[1]]
     low, high = float(np.nanmin(every)), float(np.nanmax(every))
     margin = max((high - low) / 12, 0.002)
+    row_height = 38 if len(labels[0]) > 1 or len(rows) < 8 else 24
     axes = Axis(axis, span=(low - margin, high + margin)), Axis("", span=(len(rows) - 0.4, -0.6))
-    return Chart(title, [dots, Series(mark[0], [mark[1]] * 2, [-1, len(rows)], "guide")], *axes, 110 + 38 * len(rows))
+    return Chart(
+        title, [dots, Series(mark[0], [mark[1]] * 2, [-1, len(rows)], "guide")], *axes, 110 + row_height * len(rows)
+    )
 
 
 def overlay_chart(review: Review) -> Chart:

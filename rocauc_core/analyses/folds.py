@@ -13,7 +13,7 @@ from rocauc_core.formatting import Range, decimal
 from rocauc_core.i18n import _
 from rocauc_core.memo import remembered
 from rocauc_core.metrics import folds
-from rocauc_core.metrics.groups import Group, group, rows_by_code
+from rocauc_core.metrics.groups import Group, groups, rows_by_code
 from rocauc_core.review import ModelReview
 
 _MOST_CURVES = 50
@@ -24,13 +24,9 @@ def found(model: ModelReview) -> dict[str, Group]:
     if not (given := model.review.predictions.folds):
         return {}
     model.review.require_memory()
-    rows = np.flatnonzero(model.used & (given.codes >= 0))
-    members = zip(given.values, rows_by_code(rows, given.codes[rows], len(given.values)), strict=True)
-    return {
-        value: group(model.review.predictions, model.model.scores, model.sample, own)
-        for value, own in members
-        if len(own)
-    }
+    members = rows_by_code(given.codes, len(given.values), model.used)
+    every = groups(model.review.predictions, model.model.scores, model.sample, members)
+    return {value: fold for value, fold in zip(given.values, every, strict=True) if fold.rows}
 
 
 def _with_auc(model: ModelReview) -> dict[str, Group]:

@@ -12,7 +12,7 @@ from rocauc_core.i18n import _
 from rocauc_core.ingest.unlabelled import Unlabelled, read_unlabelled
 from rocauc_core.memo import remembered
 from rocauc_core.metrics import area, stability
-from rocauc_core.metrics.groups import Group, group, rows_by_code
+from rocauc_core.metrics.groups import Group, groups, rows_by_code
 from rocauc_core.metrics.ranking import sort_class
 from rocauc_core.metrics.stability import Scored
 from rocauc_core.review import ModelReview
@@ -46,19 +46,16 @@ def unread(model: ModelReview) -> str | None:
     return fault and _("The rows without a label are left out here. {cause}", cause=fault)
 
 
-def slices(model: ModelReview, codes: NDArray[np.integer], values: Sequence[str]) -> list[Slice]:
+def slices(model: ModelReview, codes: NDArray[np.signedinteger], values: Sequence[str]) -> list[Slice]:
     """`codes` has each row's place among the `values`, or -1. Those without a scored row are left out."""
     model.review.require_memory()
     predictions, scores, sample = model.review.predictions, model.model.all_scores, model.sample
     pending = unlabelled(model)
-    rows = np.flatnonzero(~np.isnan(scores) & (codes >= 0))
-    waiting = np.flatnonzero(codes[pending.rows] >= 0)
-    with_label = rows_by_code(rows, codes[rows], len(values))
-    without = rows_by_code(waiting, codes[pending.rows][waiting], len(values))
+    with_label = groups(predictions, scores, sample, rows_by_code(codes, len(values), ~np.isnan(scores)))
+    without = rows_by_code(codes[pending.rows], len(values), np.ones(len(pending.rows), np.bool_))
     found = []
-    for code, (own, extra) in enumerate(zip(with_label, without, strict=True)):
-        if len(own) or len(extra):
-            labelled = group(predictions, scores, sample, own)
+    for code, (labelled, extra) in enumerate(zip(with_label, without, strict=True)):
+        if labelled.rows or len(extra):
             counts, weights = (None if each is None else each[extra] for each in (pending.counts, pending.weights))
             rest = sort_class(np.ones(len(extra), np.bool_), pending.scores[extra], sample.sign, counts, weights)
             found.append((code, values[code], labelled, Scored([*labelled.classes, rest])))

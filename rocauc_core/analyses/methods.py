@@ -60,6 +60,12 @@ def _of_all(review: Review) -> Iterator[str]:
             "A change over time is named where it is beyond chance after Bonferroni's correction over all periods, and "
             "is at least 0.01 in AUC or 0.1 in PSI."
         )
+    if settings.weak_spots:
+        yield _(
+            "A weak spot is a value or range of one or two columns whose AUC is at least 0.05 lower than elsewhere, "
+            "and "
+            "beyond chance after Bonferroni's correction for all places tried."
+        )
     yield from filter(None, [correction(review)])
     if costs := settings.rules.get("min_cost"):
         yield _(

@@ -1,9 +1,11 @@
 """The model over time, and whether its ranking or its scores have moved."""
 
 from dataclasses import dataclass
+from datetime import date
 from functools import partial
 
 import numpy as np
+from numpy.typing import NDArray
 
 from rocauc_core.analyses.basics import threshold_text
 from rocauc_core.analyses.grouped import Slice, slices, unlabelled, unread
@@ -15,6 +17,7 @@ from rocauc_core.measures import measure
 from rocauc_core.memo import remembered
 from rocauc_core.metrics import calendar, stability
 from rocauc_core.metrics.calendar import Period
+from rocauc_core.predictions import Bools
 from rocauc_core.review import ModelReview
 
 MOST_PERIODS = 1200
@@ -40,6 +43,13 @@ def period_names() -> dict[Period, str]:
     return {"day": _("Day"), "week": _("Week"), "month": _("Month"), "quarter": _("Quarter"), "year": _("Year")}
 
 
+def _sensible_period(model: ModelReview, days: list[date], day_of: NDArray[np.int32], rows: Bools) -> Period:
+    labels, counts = model.review.predictions.labels, model.review.predictions.counts
+    rarer = np.flatnonzero(rows & (labels == (2 * np.count_nonzero(labels & rows) <= np.count_nonzero(rows))))
+    cases = np.bincount(day_of[rarer], None if counts is None else counts[rarer], len(days))
+    return calendar.sensible_period(days, cases.astype(np.float64))
+
+
 @remembered()
 def timeline(model: ModelReview) -> Timeline | None:
     """Of the evaluated part and those after it. Training rows would make every later period look like a fall."""
@@ -51,29 +61,22 @@ def timeline(model: ModelReview) -> Timeline | None:
     is_wanted[unlabelled(model).rows] = True
     if parts := predictions.parts:
         is_wanted &= np.isin(parts.codes, parts.in_time)
-    rows = np.flatnonzero(is_wanted & ~np.isnat(predictions.dates))
-    if not len(rows):
+    if not (is_dated := is_wanted & ~np.isnat(predictions.dates)).any():
         return None
-    days, day_of = calendar.distinct_days(predictions.dates[rows])
-    is_rarer = (is_labelled & (predictions.labels == (model.sample.positive.size <= model.sample.negative.size)))[rows]
-    cases = None if predictions.counts is None else predictions.counts[rows][is_rarer]
-    period = model.settings.period or calendar.sensible_period(
-        days, np.bincount(day_of[is_rarer], cases, len(days)).astype(float)
-    )
+    days, day_of = calendar.distinct_days(predictions.dates, is_dated)
+    period = model.settings.period or _sensible_period(model, days, day_of, is_dated & is_labelled)
     values, period_of = calendar.periods_of(days, period)
     if len(values) > MOST_PERIODS:
         raise InputError(
             _("That makes more than {most} periods. Choose a longer one.", most=f"{MOST_PERIODS:,}"), "period"
         )
-    codes = np.full(len(is_wanted), -1, np.int16)
-    codes[rows] = period_of[day_of]
-    found = slices(model, codes, values)
+    found = slices(model, np.append(period_of, -1).astype(np.int16).take(day_of), values)
     shifts = (
         stability.ranking_shift([each.labelled.estimate for each in found]),
         stability.score_shift([each.scored for each in found]),
     )
     followed = [parts.values[at] for at in parts.in_time] if parts else []
-    return Timeline(period, found, int(np.count_nonzero(is_wanted)) - len(rows), followed, *shifts)
+    return Timeline(period, found, int(np.count_nonzero(is_wanted & ~is_dated)), followed, *shifts)
 
 
 @remembered()

@@ -14,7 +14,8 @@ from rocauc_core.measures import measure
 from rocauc_core.memo import remembered
 from rocauc_core.metrics.confusion import Confusion, confusion
 from rocauc_core.metrics.distribution import Histogram, histogram
-from rocauc_core.metrics.thresholds import LARGEST, flag_nobody, stops
+from rocauc_core.metrics.groups import Group
+from rocauc_core.metrics.thresholds import LARGEST, flag_nobody, landmarks, stops
 from rocauc_core.predictions import Floats
 from rocauc_core.review import ModelReview
 
@@ -39,6 +40,13 @@ def curve(name: str, at: Confusion, look: Look, colour: int) -> Series:
 def model_curve(model: ModelReview, look: Look, suffix: str = "") -> Series:
     name = _("{model}: AUC {auc}", model=model.name, auc=decimal(model.estimate.auc))
     return curve(name + suffix, points(model), look, model.index)
+
+
+def group_curve(name: str, group: Group, look: Look, colour: int) -> Series:
+    """Of a group that has both classes."""
+    assert group.ranking is not None
+    at = confusion(group.ranking, np.append(flag_nobody(group.ranking), landmarks(group.ranking, 400)))
+    return curve(_("{model}: AUC {auc}", model=name, auc=decimal(group.estimate.auc)), at, look, colour)
 
 
 def on_roc_axes(

@@ -4,8 +4,6 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Literal
 
-import numpy as np
-
 from rocauc_core.analyses import compare, roc
 from rocauc_core.analyses.grouped import Slice, slices, unread
 from rocauc_core.blocks import Blocks, Chart, Record, Sentence, Table
@@ -13,8 +11,6 @@ from rocauc_core.errors import quoted
 from rocauc_core.formatting import decimal
 from rocauc_core.i18n import _
 from rocauc_core.memo import remembered
-from rocauc_core.metrics import thresholds
-from rocauc_core.metrics.confusion import confusion
 from rocauc_core.metrics.delong import Comparison, compare_unpaired
 from rocauc_core.predictions import Stage
 from rocauc_core.review import ModelReview
@@ -123,12 +119,8 @@ def table(model: ModelReview) -> Table:
 
 
 def _chart(model: ModelReview) -> Chart:
-    curves = []
-    for colour, each in enumerate(found(model)):
-        if ranking := each.labelled.ranking:
-            at = confusion(ranking, np.append(thresholds.flag_nobody(ranking), thresholds.landmarks(ranking, 400)))
-            name = _("{model}: AUC {auc}", model=each.value, auc=decimal(each.labelled.estimate.auc))
-            curves.append(roc.curve(name, at, "peer", colour))
+    ranked = (each for each in found(model) if each.labelled.ranking)
+    curves = [roc.group_curve(each.value, each.labelled, "peer", colour) for colour, each in enumerate(ranked)]
     return roc.on_roc_axes(_("ROC curve of each part"), curves[:_MOST_CURVES], 420)
 
 

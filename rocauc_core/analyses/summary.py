@@ -4,7 +4,7 @@ import re
 
 import numpy as np
 
-from rocauc_core.analyses import campaign, compare, gain, periods, splits, threshold
+from rocauc_core.analyses import campaign, compare, gain, periods, splits, threshold, weak_spots
 from rocauc_core.analyses.basics import auc_range, auc_record, correction, population, threshold_text, too_small
 from rocauc_core.blocks import Blocks, Record, Sentence, Table
 from rocauc_core.errors import quoted
@@ -129,4 +129,5 @@ def blocks(model: ModelReview) -> Blocks:
     yield population(model)
     yield splits.headline(model) if splits.overfit(model) else None
     yield periods.headline(timeline).text if (timeline := periods.timeline(model)) else None
+    yield from map(weak_spots.sentence, weak_spots.spots(model)[:1] if model.settings.weak_spots else ())
     yield gain.sentence(gain.mailed(model)) if model.settings.mailed is not None else None

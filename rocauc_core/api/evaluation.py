@@ -27,6 +27,8 @@ from rocauc_core.blocks import Record, Section
 from rocauc_core.errors import InputError, listed, quoted
 from rocauc_core.i18n import _, speaking
 from rocauc_core.loading.options import under_its_rule
+from rocauc_core.mailing.mistakes import MOST_MISTAKES, worst_mistakes
+from rocauc_core.metrics.arguments import require_number
 from rocauc_core.render.json import plain
 from rocauc_core.render.text import as_text
 from rocauc_core.review import ModelReview, Review
@@ -35,6 +37,8 @@ from rocauc_core.store.output import check_outputs, write_whole
 from rocauc_core.store.settings_file import write_settings
 
 if TYPE_CHECKING:
+    import pandas as pd
+
     from rocauc_core.api.app import App
 
 _FORMATS = {".html": "html", ".htm": "html", ".xlsx": "xlsx", ".json": "json", ".txt": "text"}
@@ -79,7 +83,8 @@ class Evaluation:
     def __getattr__(self, name: str) -> AnalysisView:
         if name not in analyses():
             raise AttributeError(f"A review has no {name!r}. Its analyses are {', '.join(analyses())}.")
-        return AnalysisView(self._review, name, self._language)
+        review = self._review.changed(weak_spots=True) if name == "weak_spots" else self._review
+        return AnalysisView(review, name, self._language)
 
     def __dir__(self) -> list[str]:
         return [*super().__dir__(), *analyses()]
@@ -108,6 +113,22 @@ class Evaluation:
         """
         with speaking(self._language):
             return dict(plain(report.results(self._review)))
+
+    def mistakes(self, most: int = MOST_MISTAKES) -> "pd.DataFrame":
+        """The most confident false alarms and misses at the threshold, worst first, with their cells as text.
+
+        The index is each row's position in the data.
+
+        >>> review.mistakes()[["Mistake", "score"]]
+               Mistake score
+        4  False alarm   0.8
+        """
+        import pandas as pd
+
+        with speaking(self._language):
+            require_number("most", most, 0, ends="[)")
+            rows = worst_mistakes(self._review.active, int(most))
+            return pd.DataFrame(rows.preview(len(rows.numbers)).to_dict(as_series=False), rows.numbers)
 
     def save(self, path: str | Path) -> Path:
         """Write a report, whole or not at all. The ending decides: .html, .xlsx, .json or .txt.

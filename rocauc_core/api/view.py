@@ -48,7 +48,9 @@ class AnalysisView:
             if analyses()[self._name].of_review:
                 return pd.DataFrame(_rows(self._table(self._review)))
             models = [model for model in self._review.models if self._blocks(model)] or [self._review.active]
-            return pd.DataFrame({"model": model.name} | row for model in models for row in _rows(self._table(model)))
+            tables = {model.name: self._table(model) for model in models}
+            rows = [{"model": name} | row for name, table in tables.items() for row in _rows(table)]
+            return pd.DataFrame(rows, columns=None if rows else ["model", *tables[models[0].name].keys])
 
     def figure(self) -> "Figure":
         """Its chart or, where it has none, its table.

@@ -2,16 +2,19 @@
 
 import sys
 from pathlib import Path
-from typing import Any, get_args
+from typing import TYPE_CHECKING, Any, get_args
 
 import click
 
 from rocauc_core.cli.exits import GATE_FAILED, say
-from rocauc_core.cli.shared import FILE, format_of, paths, shared_options, write
+from rocauc_core.cli.shared import FILE, OUTPUT, format_of, paths, shared_options, write
 from rocauc_core.i18n import speaking
 from rocauc_core.metrics.calendar import Period
 from rocauc_core.settings import Combine, DateOrder
 from rocauc_core.store.output import check_outputs
+
+if TYPE_CHECKING:
+    from rocauc_core.review import ModelReview
 
 FORMATS = ("text", "json", "html", "xlsx")
 
@@ -53,14 +56,14 @@ FORMATS = ("text", "json", "html", "xlsx")
 @click.option("--list-size", type=int, help="Scale mailing figures to a list of this size.")
 @click.option("--max-fpr", type=float, help="Give the partial AUC up to this false positive rate.")
 @click.option("--segment", help="A column to break the results down by.")
+@click.option("--weak-spots", is_flag=True, help="Search the other columns for places where a model ranks worse.")
+@click.option("--mistakes", type=OUTPUT, help="Also write the most confident false alarms and misses: CSV or xlsx.")
 @click.option("--bootstrap", is_flag=True, help="Add bootstrap intervals.")
 @click.option("--format", "kind", type=click.Choice(FORMATS), help="[default: by the ending of -o, else text]")
 @click.option("--fail-under", type=click.FloatRange(0, 1), help="Exit with status 1 if an AUC is below this.")
 @click.option("--fail-psi", type=click.FloatRange(0), help="Likewise if the last period's or part's PSI is above this.")
 @click.option("--fail-auc-fall", type=click.FloatRange(0, 1), help="Likewise if the AUC fell by more, first to last.")
-@click.option(
-    "--save-settings", type=click.Path(dir_okay=False, path_type=Path), help="Also write the settings in force."
-)
+@click.option("--save-settings", type=OUTPUT, help="Also write the settings in force.")
 @shared_options
 def report(files: tuple[Path, ...], output: Path | None, **options: Any) -> None:
     """Review the predictions in FILES."""
@@ -72,7 +75,7 @@ def report(files: tuple[Path, ...], output: Path | None, **options: Any) -> None
 
     with speaking(options["lang"]):
         kind = options["kind"] or format_of(output, {name: name for name in FORMATS} | {"htm": "html"}, "text")
-        check_outputs(paths(output, options["save_settings"]), paths(*files, options["settings"]))
+        check_outputs(paths(output, options["save_settings"], options["mistakes"]), paths(*files, options["settings"]))
         gates = [options[name] for name in ("fail_under", "fail_psi", "fail_auc_fall")]
         if any(limit != limit for limit in gates):
             raise click.UsageError("--fail-under, --fail-psi and --fail-auc-fall must be numbers.")
@@ -82,6 +85,18 @@ def report(files: tuple[Path, ...], output: Path | None, **options: Any) -> None
         write(render(review, kind), output, is_binary=kind == "xlsx")
         if options["save_settings"]:
             write(write_settings(under_its_rule(review, say), request.layouts), options["save_settings"])
+        if options["mistakes"]:
+            _write_mistakes(review.active, options["mistakes"])
         for message in failing:
             say(message)
         sys.exit(GATE_FAILED if failing else 0)
+
+
+def _write_mistakes(model: "ModelReview", path: Path) -> None:
+    from rocauc_core.mailing.mistakes import worst_mistakes
+    from rocauc_core.mailing.rows import as_csv, as_xlsx, formula_note
+
+    rows, is_book = worst_mistakes(model), path.suffix.lower() == ".xlsx"
+    write((as_xlsx if is_book else as_csv)(rows), path)
+    if not is_book and (note := formula_note(rows)):
+        say(note)

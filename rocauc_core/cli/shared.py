@@ -13,6 +13,7 @@ from rocauc_core.store.output import write_whole
 Command = Callable[..., None]
 
 FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+OUTPUT = click.Path(dir_okay=False, path_type=Path)
 
 
 def shared_options(command: Command) -> Command:
@@ -35,12 +36,7 @@ def shared_options(command: Command) -> Command:
             click.option(
                 "--lang", type=click.Choice(list(LANGUAGES)), default="en", help="The language of the output."
             ),
-            click.option(
-                "-o",
-                "--output",
-                type=click.Path(dir_okay=False, path_type=Path),
-                help="Write here instead of to standard output.",
-            ),
+            click.option("-o", "--output", type=OUTPUT, help="Write here instead of to standard output."),
         ]
     ):
         command = option(command)

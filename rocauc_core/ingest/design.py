@@ -193,8 +193,8 @@ def _read_dates(design: Design, column: Profile) -> None:
             answers = [replace(each, columns=each.columns | {"date": column.title}) for each in error.answers]
             design.date_question = Question(str(error), "date_order", answers)
         return
-    known = dates[~np.isnat(dates)]
-    if design.columns.date or (len(known) and known.min() < known.max()):
+    is_known, numbers = ~np.isnat(dates), dates.view(np.int64)
+    if design.columns.date or (is_known & (numbers != numbers[is_known.argmax()])).any():
         design.predictions = replace(design.predictions, dates=dates)
         design.columns = replace(design.columns, date=column.title)
 

@@ -198,10 +198,11 @@ OCCASION = Vocabulary(
 COUNT = _set("count counts n freq frequency 件数 人数 度数")
 # A plain "weight" may be a patient's.
 SAMPLING_WEIGHT = [[first, last] for first in ("sample", "sampling") for last in ("weight", "weights")]
+AMOUNT = Vocabulary("age amount value revenue price cost alter âge edad età betrag umsatz 年齢 金額 売上")
 NOT_A_SCORE = Vocabulary(
-    "age year month day date time timestamp fold weight weights w wt count amount value revenue price cost rank decile "
-    "percentile threshold version alter âge edad età jahr datum betrag umsatz "
-    "年齢 日付 年度 重み ウェイト 金額 売上 件数 順位 閾値"
+    "year month day date time timestamp fold weight weights w wt count rank decile percentile threshold version "
+    "jahr datum 日付 年度 重み ウェイト 件数 順位 閾値",
+    AMOUNT,
 )
 _ANY_ROLE = Vocabulary("", LABEL, EVENT, FLAG, PREDICTED, SCORE, ID)
 

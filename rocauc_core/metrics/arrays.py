@@ -1,6 +1,6 @@
 """Fast passes over long arrays, and sharing them between two threads."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextvars import copy_context
 from typing import Any, TypeVar
@@ -74,6 +74,12 @@ def run_in_parallel(first: Callable[[], A], second: Callable[[], B], *, size: in
         context = copy_context()
         pending = pool.submit(lambda: context.run(second))
         return first(), pending.result()
+
+
+def map_in_parallel(work: Callable[[A], B], items: Sequence[A], *, size: int) -> list[B]:
+    half = len(items) // 2
+    first, second = run_in_parallel(lambda: [*map(work, items[:half])], lambda: [*map(work, items[half:])], size=size)
+    return first + second
 
 
 def ratio(numerator: Any, denominator: Any) -> Any:

@@ -4,8 +4,9 @@ import datetime
 from typing import Literal, get_args
 
 import numpy as np
+from numpy.typing import NDArray
 
-from rocauc_core.predictions import Dates, Floats, Indices
+from rocauc_core.predictions import Bools, Dates, Floats, Indices
 
 Period = Literal["day", "week", "month", "quarter", "year"]
 
@@ -23,12 +24,16 @@ def name(day: datetime.date, period: Period) -> str:
     return day.isoformat()[: {"day": 10, "month": 7, "year": 4}[period]]
 
 
-def distinct_days(dates: Dates) -> tuple[list[datetime.date], Indices]:
-    """The days that occur, in order, and each date's place among them. No date may be missing."""
+def distinct_days(dates: Dates, wanted: Bools) -> tuple[list[datetime.date], NDArray[np.int32]]:
+    """The days of the `wanted` rows, in order, and each row's place among them, or -1."""
     numbers = dates.view(np.int64)
-    offsets = numbers - (first := numbers.min())
-    is_present = np.bincount(offsets) > 0
-    return (np.flatnonzero(is_present) + first).astype("datetime64[D]").tolist(), (np.cumsum(is_present) - 1)[offsets]
+    before = int((numbers if wanted.all() else numbers[wanted]).min()) - 1
+    offsets = numbers - before
+    offsets[~wanted] = 0
+    present = np.flatnonzero(np.bincount(offsets)[1:]) + 1
+    places = np.full(present[-1] + 1, -1, np.int32)
+    places[present] = np.arange(len(present))
+    return (present + before).astype("datetime64[D]").tolist(), places.take(offsets)
 
 
 def periods_of(days: list[datetime.date], period: Period) -> tuple[list[str], Indices]:

@@ -1,15 +1,18 @@
 """One model within each group of rows: segments, parts, folds and periods."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
 
+from rocauc_core.metrics.arrays import map_in_parallel
 from rocauc_core.metrics.confusion import Confusion, confusion_within
 from rocauc_core.metrics.delong import AucEstimate, auc_estimate
 from rocauc_core.metrics.ranking import ClassScores, Ranking, merge, sort_class
-from rocauc_core.predictions import Floats, Indices, Predictions
+from rocauc_core.predictions import Bools, Floats, Indices, Predictions
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,7 +43,13 @@ def group(predictions: Predictions, scores: Floats, whole: Ranking, rows: Indice
     return Group((positive, negative), None, estimate, len(rows), subjects)
 
 
-def rows_by_code(rows: Indices, codes: NDArray[np.integer], count: int) -> list[Indices]:
-    """`codes` has one below `count` for each of the `rows`."""
-    narrow = codes.astype(np.min_scalar_type(count))  # which NumPy sorts by radix
-    return np.split(rows[np.argsort(narrow, kind="stable")], np.cumsum(np.bincount(narrow, minlength=count))[:-1])
+def groups(predictions: Predictions, scores: Floats, whole: Ranking, members: Sequence[Indices]) -> list[Group]:
+    measure = partial(group, predictions, scores, whole)
+    return map_in_parallel(measure, members, size=sum(map(len, members)))
+
+
+def rows_by_code(codes: NDArray[np.signedinteger], count: int, wanted: Bools) -> list[Indices]:
+    """The `wanted` rows of each code below `count`. A code of -1 is none."""
+    narrow = ((codes + 1) * wanted).astype(np.min_scalar_type(count))  # which NumPy sorts by radix
+    order = np.argsort(narrow, kind="stable")
+    return np.split(order, np.searchsorted(narrow.take(order), np.arange(count, dtype=narrow.dtype), "right"))[1:]

@@ -3,6 +3,7 @@
 import math
 from dataclasses import dataclass
 from statistics import NormalDist
+from typing import Any
 
 from rocauc_core.metrics import subjects
 from rocauc_core.metrics.confusion import confusion
@@ -23,12 +24,12 @@ class Estimate:
 class Cell:
     """A group of rows as an effective number of observations (Kish 1965), each standing for `unit`."""
 
-    observations: float
-    unit: float
+    observations: Any
+    unit: Any
 
     @property
     def mass(self) -> float:
-        return self.observations * self.unit
+        return float(self.observations * self.unit)
 
     def plus(self, observations: float) -> "Cell":
         return Cell(self.observations + observations, self.unit)
@@ -47,12 +48,12 @@ class Rates:
     negative_likelihood: Estimate
 
 
-def wilson(hits: float, total: float, z: float = Z95) -> Interval:
-    """The score interval of Wilson (1927), without continuity correction."""
+def wilson(hits: Any, total: Any, z: float = Z95) -> tuple[Any, Any]:
+    """The score interval of Wilson (1927), without continuity correction. For numbers or arrays."""
     centre = hits + z**2 / 2
-    spread = z * math.sqrt(hits * (total - hits) / total + z**2 / 4)
+    spread = z * (hits * (total - hits) / total + z**2 / 4) ** 0.5
     low, high = (centre - spread) / (total + z**2), (centre + spread) / (total + z**2)
-    return (low if hits else 0.0), (high if hits < total else 1.0)
+    return abs(low) * (hits > 0), high ** (hits < total)  # exactly 0 and 1 at the ends
 
 
 def cell(side: ClassScores, start: int, stop: int, scale: float) -> Cell:
@@ -65,11 +66,16 @@ def cell(side: ClassScores, start: int, stop: int, scale: float) -> Cell:
 
 
 def share(part: Cell, rest: Cell, z: float = Z95) -> Estimate:
-    """Wilson's interval on the observations, carried over to what they stand for."""
-    if not (total := part.observations + rest.observations):
+    if not part.observations + rest.observations:
         return Estimate(math.nan, None)
-    low, high = (p * part.unit / (p * part.unit + (1 - p) * rest.unit) for p in wilson(part.observations, total, z))
-    return Estimate(part.mass / (part.mass + rest.mass), (low, high))
+    return Estimate(part.mass / (part.mass + rest.mass), share_interval(part, rest, z))
+
+
+def share_interval(part: Cell, rest: Cell, z: float = Z95) -> tuple[Any, Any]:
+    """Wilson's interval on the observations, carried over to what they stand for. The cells may hold arrays."""
+    ends = wilson(part.observations, part.observations + rest.observations, z)
+    low, high = (p * part.unit / (p * part.unit + (1 - p) * rest.unit) for p in ends)
+    return low, high
 
 
 def predictive_value(own: tuple[Cell, Cell], other: tuple[Cell, Cell], *, is_share_given: bool) -> Estimate:

@@ -100,11 +100,18 @@ def design_effect(sides: Sequence[ClassScores], reached: Sequence[int], powers: 
     return max(dot(influence, influence) / independent * count / (count - 1) * t_factor(fewest), 1.0)
 
 
+def discount(sides: Sequence[ClassScores]) -> float:
+    """The factor on squared weights that makes all rows of a subject one case. It errs on the wide side."""
+    if sides[0].subjects is None:
+        return 1.0
+    own = [per_subject(rows_of(side)) for side in sides]
+    return max(dot(own[0] + own[1], own[0] + own[1]) / sum(float(side.squares[-1]) for side in sides), 1.0)
+
+
 def discounted(ranking: Ranking) -> Ranking:
-    """For methods that know only weights: all rows of a subject count as one case, which errs on the wide side."""
+    """For methods that know only weights."""
     if ranking.positive.subjects is None:
         return ranking
-    whole, sides = np.sum(masses(ranking), axis=0), (ranking.positive, ranking.negative)
-    factor = max(dot(whole, whole) / sum(side.squares[-1] for side in sides), 1.0)
+    factor = discount(sides := (ranking.positive, ranking.negative))
     positive, negative = (replace(side, squares=side.squares * factor, tails=None) for side in sides)
     return replace(ranking, positive=positive, negative=negative)

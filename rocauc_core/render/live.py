@@ -18,7 +18,7 @@ def web_asset(*names: str) -> str:
 
 
 def script() -> str:
-    return web_asset("chart.js", "download.js", "slider.js")
+    return web_asset("chart.js", "download.js", "table.js", "slider.js")
 
 
 def plotly_bundle() -> Path:
@@ -42,7 +42,11 @@ def view(drawing: Chart | Slider) -> Spec:
         "stops": {name: values[:index] + current[name] + values[after:] for name, values in every.items()},
         "index": index,
     }
-    spec = {"charts": list(map(_chart, drawing.charts)), "slider": slider, "caption": drawing.caption}
+    spec: Spec = {"charts": list(map(_chart, drawing.charts)), "slider": slider, "caption": drawing.caption}
+    spec |= {"notes": list(filter(None, drawing.remarks))}
+    if table := drawing.table:
+        rows, columns = list(map(printable, table.rows)), list(map(_field, table.keys))
+        spec |= {"table": {"title": table.title, "corner": table.corner, "rows": rows, "columns": columns}}
     return spec | (_panel(drawing) if drawing.tiles else {"sentence": "sentence_text"})
 
 
@@ -64,7 +68,6 @@ def _panel(slider: Slider) -> Spec:
             "rows": rows,
         },
         "tiles": [_field(key, None, **more.get(key, {})) for key in slider.tiles],
-        "notes": list(filter(None, slider.remarks)),
     }
 
 

@@ -69,7 +69,9 @@ def _page(token: str, language: str) -> bytes | None:
             raise InputError(_("This report cannot be made just now. Try again later."))  # the cause may quote a cell
         demo = demos().get(saved.demo or "")
         title = _("{name} (demo: {title})", name=entry.name, title=demo.title) if demo else entry.name
-        page = _pages[entry, language] = gzip.compress(render(reading.review, "html", title), 4)
+        page = _pages[entry, language] = gzip.compress(
+            render(reading.review.changed(weak_spots=True), "html", title), 4
+        )
         for old in list(_pages)[:-_MOST_KEPT]:
             del _pages[old]
         return page

@@ -15,7 +15,7 @@ from urllib.parse import urlsplit
 from playwright.sync_api import Browser, BrowserContext, ConsoleMessage, Locator, Page, sync_playwright
 
 ROCAUC = str(Path(sys.executable).with_name("rocauc"))
-PAGES = ("roc", "gain", "compare", "calibration", "data", "report", "learn")
+PAGES = ("roc", "gain", "compare", "calibration", "weak-spots", "data", "report", "learn")
 _BROWSERS = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")  # the quickest first
 CHROMIUM = next(filter(None, map(shutil.which, _BROWSERS)), None)
 

@@ -181,9 +181,9 @@ def test_users_text_stays_text_in_the_app_and_the_report(visit, write, tmp_path)
         ).to_have_count(0)
 
     check(app, value, "label **b**", "<i>*f* :smile:", f"{name}: AUC")
-    app.go("compare")
+    app.go("weak-spots")
     app.choose("Break down by", "area")
-    for page in PAGES[:5]:
+    for page in PAGES[:6]:
         app.go(page)
         check(app)
     app.go("report")

@@ -181,9 +181,11 @@ def models(shown, review):
 
 
 def segments(shown, model):
-    headers = CELLS | {"Cases": "n", "AUC": "auc", INTERVAL: "auc_ci", "Recall": "recall", "Precision": "precision"}
+    rates = {"Recall": "recall", "False positive rate": "fpr", "Precision": "precision"}
     for name, segment in model.segments.items():
-        has_row(shown, "Segments", name, under(headers, segment.area | segment.at(model.threshold)))
+        has_row(shown, "Segments", name, under({"Cases": "n", "AUC": "auc"}, segment.area))
+        has_row(shown, "Matrix by segment", name, under(CELLS, segment.at(model.threshold)))
+        has_row(shown, "Rates by segment", name, under(rates, segment.at(model.threshold)))
 
 
 def calibration(shown, model, *, is_active=True):
@@ -311,7 +313,10 @@ def comparison_charts(shown, review):
         _has_intervals(
             shown.chart("Differences in AUC"), {name: (test["difference"], test["ci"]) for name, test in tests.items()}
         )
-    if found := review.active.segments:
+
+
+def segment_chart(shown, model):
+    if found := dict(sorted(model.segments.items(), key=lambda item: item[1].auc)):
         _has_intervals(
             shown.chart("AUC by segment"), {name: (each.auc, each.area["auc_ci"]) for name, each in found.items()}
         )

@@ -1,9 +1,7 @@
 import pytest
 
-pytest.register_assert_rewrite("tests.displayed.checks")
-
-from tests.displayed.cases import CASES  # noqa: E402
-from tests.displayed.oracle import Review  # noqa: E402
+from tests.displayed.cases import CASES
+from tests.displayed.oracle import Review
 
 
 @pytest.fixture(scope="package", params=CASES)

@@ -49,6 +49,7 @@ def test_every_document_has_the_same_true_content_for_every_model(truth, report)
             checks.calibration(shown, model, is_active=model is truth.active)
         for check in (checks.threshold_slider, checks.mailing_slider, checks.gain_charts, checks.calibration_charts):
             check(in_page, model)
+        checks.segment_chart(in_page, model)
         checks.says(in_page.text, "The tables below are for a threshold of {}.", model.threshold)
         headers = checks.CELLS | {"Recall": "recall", "False positive rate": "fpr", "Precision": "precision"}
         for number, row in enumerate(in_book.table("Points of the curve")):

@@ -49,12 +49,7 @@ def test_gain(app, truth):
 
 def test_compare(app, truth):
     shown, model = visit(app, "compare", "catches"), truth.active
-    checks.segments(shown, model)
     checks.comparison_charts(shown, truth)
-    if model.segments:
-        first, second = sorted(list(model.segments.values())[:2], key=lambda segment: -segment.auc)
-        names = [f"“{segment.columns['area'][0]}”" for segment in (first, second)]
-        checks.says(shown.text, f"cannot tell {names[0]} from {names[1]}: a gap in AUC of {{}}", first.auc - second.auc)
     if not truth.pairs:
         return
     for check in (checks.winner, checks.models, checks.differences):
@@ -65,6 +60,10 @@ def test_compare(app, truth):
     sentence = "When each flags {}, both catch {} positives and neither catches {}. "
     sentence += f"Only “{model.name}” catches {{}}, and only “{other.name}” catches {{}}"
     checks.says(shown.text, sentence, volume, *(part @ (model.people * model.labels) for part in parts))
+
+
+def test_weak_spots(app, truth):
+    checks.segment_chart(visit(app, "weak_spots"), truth.active)
 
 
 def test_calibration(app, truth):

@@ -11,7 +11,7 @@ class View {
     this.panel = element("div", "rocauc-panel");
     const [main, ...others] = this.charts.map((chart) => chart.node);
     const side = spec.matrix ? [element("div", "rocauc-side", "", ...others, this.panel)] : [];
-    root.replaceChildren(this.head, element("div", spec.matrix ? "rocauc-body two" : "rocauc-body", "", main, ...side));
+    root.replaceChildren(this.head, element("div", spec.matrix ? "rocauc-body two" : "rocauc-body", "", main ?? this.panel, ...side));
     if (spec.slider) this.addSlider();
   }
 
@@ -73,11 +73,18 @@ class View {
       this.input.setAttribute("aria-label", label.name);
       this.input.max = stops.value.length - 1;
       this.input.value = index;
-      if (spec.matrix) {
-        const notes = spec.notes.map((text) => element("p", "rocauc-note", text));
-        this.panel.replaceChildren(this.matrix(spec.matrix), this.tiles(spec.tiles), ...notes);
+      const notes = spec.notes.map((text) => element("p", "rocauc-note", text));
+      if (spec.matrix) this.panel.replaceChildren(this.matrix(spec.matrix), this.tiles(spec.tiles), ...notes);
+      const scrolled = this.table?.scrollTop;
+      if (spec.table) {
+        const detail = element("p", "rocauc-note", "", this.field("span", { field: "detail_text" }));
+        this.panel.replaceChildren(detail, (this.table = liveTable(spec.table, this, this.table)), ...notes);
       }
       this.paint();
+      if (spec.table) {
+        sortRows(this.table.firstChild);
+        this.table.scrollTop = scrolled;
+      }
     }
     this.charts.forEach((chart, index) => chart.show(spec.charts[index]));
   }
