@@ -31,6 +31,7 @@ def run() -> None:
             ]
             row(size, shape.name, ours, *(cell for peer in peers for cell in (peer, ratio(peer.seconds, ours.seconds))))
 
+    several_classes()
     table("Other commands, balanced and continuous", "Command", *(f"{size:,} rows" for size in data.SIZES))
     features = {
         "Two models, segments, costs and a campaign": "report --score score --score other --segment region "
@@ -45,3 +46,14 @@ def run() -> None:
         target = data.FOLDER / f"list.{kind}"
         runs = (process(ROCAUC, "select", data.csv(size), "--top", size // 20, "-o", target) for size in data.SIZES)
         row(f"List of the top 5% as {kind}", *runs)
+
+
+def several_classes() -> None:
+    table(
+        "Parquet of 1,000,000 rows and ten classes, whole process", "Format", "rocauc report", "scikit-learn", "Ratio"
+    )
+    path = data.classes(1_000_000, 10)
+    theirs = process(sys.executable, PEERS / "multiclass_script.py", path)
+    for kind in ("text", "json", "html"):
+        ours = process(ROCAUC, "report", path, "--format", kind)
+        row(kind, ours, theirs, ratio(theirs.seconds, ours.seconds))

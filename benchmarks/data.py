@@ -50,3 +50,14 @@ def csv(size: int, shape: Shape = BALANCED, seed: int = 0) -> Path:
         FOLDER.mkdir(exist_ok=True)
         rows(size, shape, seed).write_csv(path)
     return path
+
+
+def classes(size: int, count: int) -> Path:
+    """A Parquet file with a probability for each class."""
+    generator = np.random.default_rng([count, size])
+    labels = generator.integers(count, size=size)
+    odds = np.exp(generator.normal(size=(count, size)) + 1.5 * (labels == np.arange(count)[:, None]))
+    columns = {f"p_{number}": each for number, each in enumerate(odds / odds.sum(axis=0))}
+    FOLDER.mkdir(exist_ok=True)
+    pl.DataFrame({"label": labels, **columns}).write_parquet(path := FOLDER / "classes.parquet")
+    return path

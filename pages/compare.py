@@ -32,8 +32,11 @@ def models() -> None:
             show.blocks(overlap.blocks(model, controls.view_choice(_("Against"), "against", others)))
 
 
-if len(review.models) > 1:
+if review.has_rivals:
     models()
+elif review.predictions.classes:
+    show.lead(_("Classes are not rival models, so they are not tested against each other."))
+    link("classes", _("Classes"))
 else:
     show.lead(
         _("There is only one model, so there is nothing to compare it with."),

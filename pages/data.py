@@ -58,7 +58,7 @@ def decision() -> None:
 
 
 def rows_left_out(review: Review) -> None:
-    if not (lacking := {each.name: each for each in review.models if each.model.excluded}):
+    if not (lacking := {each.name: each for each in review.detailed if each.model.excluded}):
         return
     model = lacking[controls.view_choice(_("Rows left out for"), "left_out_for", {name: name for name in lacking})]
     table = review.dataset.table

@@ -2,11 +2,12 @@
 
 import streamlit as st
 
-from rocauc_core.analyses import campaign, gain
+from rocauc_core.analyses import campaign, gain, uplift
 from rocauc_core.analyses.basics import correction
 from rocauc_core.i18n import _
 from rocauc_core.ui import controls, show
 from rocauc_core.ui.mailing_list import mailing_list
+from rocauc_core.ui.question import ask
 from rocauc_core.ui.session import workspace
 
 space = workspace()
@@ -24,9 +25,14 @@ def move_to_best() -> None:
 
 def explorer() -> None:
     show.alert("info", correction(review))
+    show.alert("warning", uplift.not_random(model))
     with st.container(key="explorer"):
         controls.number(_("Exact number"), "mailed", gain.mailed(model).mailed, set_mailed, whole=True)
-        show.draw(gain.slider(model, in_percent=space.source.view.get("in_percent", False)), set_mailed)
+        in_percent = space.source.view.get("in_percent", False)
+        show.draw(uplift.slider(model) if model.has_control else gain.slider(model, in_percent=in_percent), set_mailed)
+    if model.has_control:
+        show.note(uplift.about(model))
+        return
     with st.container(horizontal=True, vertical_alignment="center"):
         controls.switch(_("Show in percent"), "in_percent")
         show.note(gain.not_uplift())
@@ -34,6 +40,8 @@ def explorer() -> None:
 
 def earnings() -> None:
     settings = review.settings
+    if question := review.dataset.questions.get("treatment"):
+        ask(question, "treatment", lambda answer: space.choose_columns(**answer.columns))
     with st.container(horizontal=True):
         controls.amount(_("Cost per item"), "cost_per_item", help=_("The cost of mailing one person."))
         controls.amount(
@@ -56,7 +64,7 @@ def earnings() -> None:
             settings.list_size,
             lambda size: space.change(list_size=size),
             whole=True,
-            placeholder=f"{model.ranking.population:.0f}",
+            placeholder=f"{model.list_size or model.ranking.population:.0f}",
             help=_("How many people you can choose from, if that is not the size of the test set."),
         )
         names = {"": _("None")} | {name: name for name in review.dataset.table.columns}
@@ -70,6 +78,8 @@ def earnings() -> None:
     if campaign.plan(model):
         show.blocks(campaign.blocks(model))
         controls.button(_("Move the slider to the best number"), move_to_best)
+    elif campaign.open_question(model):
+        show.alert("info", _("Answer the question above to see the profit."))
     else:
         show.note(_("Enter a cost per item and a value per response to see the most profitable number to mail."))
 

@@ -60,7 +60,7 @@ def by_fold() -> None:
             show.blocks([block])
 
 
-if question := review.dataset.date_question:
+if question := review.dataset.questions.get("date_order"):
     ask(question, "date", lambda answer: space.choose_columns(**answer.columns))
 with st.spinner(_("Working out the groups…")):
     timeline, parts, in_folds = periods.timeline(model), splits.found(model), folds.found(model)

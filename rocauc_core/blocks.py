@@ -35,6 +35,7 @@ class Table:
     remarks: Sequence[str | None] = ()
     upright: bool = False
     is_sortable: bool = False
+    is_matrix: bool = False  # its diagonal stands out
 
     def _measure(self, key: str) -> Measure:
         own = self.names[key] if key in self.names else measure(key)

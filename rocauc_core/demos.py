@@ -50,6 +50,13 @@ def demos() -> dict[str, Demo]:
         "direct_mail": Demo(
             _("Direct mail (simulated)"), _("30,000 simulated customers and two models."), (direct_mail,)
         ),
+        "experiment": Demo(
+            _("Mail with a control group (simulated)"),
+            _("60,000 simulated customers, a third of them held out. See Gain and mailing."),
+            (_experiment,),
+            Columns(treatment="group"),
+            Settings(cost_per_item=1, value_per_response=25),
+        ),
         "loans": Demo(
             _("Loans over a year (simulated)"),
             _(
@@ -65,6 +72,11 @@ def demos() -> dict[str, Demo]:
                 "small models."
             ),
             (_breast_cancer,),
+        ),
+        "digits": Demo(
+            _("Ten digits (real data)"),
+            _("Handwritten digits, by Alpaydin and Kaynak. Out-of-fold probabilities of a small model."),
+            (_digits,),
         ),
     }
 
@@ -109,6 +121,34 @@ def direct_mail() -> File:
         "region": generator.choice(["North", "East", "South", "West"], size, p=[0.2, 0.35, 0.3, 0.15]),
     }
     return csv_file("direct_mail.csv", columns)
+
+
+@cache
+def _experiment() -> File:
+    generator, size = np.random.default_rng(7), 60_000
+    chance = 1 / (1 + np.exp(2.1 - 0.8 * generator.normal(size=size)))
+    is_mailed = generator.random(size) < 2 / 3
+    columns = {
+        "customer_id": np.arange(1, size + 1),
+        "group": np.where(is_mailed, "mailed", "control"),
+        "responded": (generator.random(size) < chance * np.where(is_mailed, 1, 0.65)).astype(np.int8),
+        "score": chance.round(5),
+    }
+    return csv_file("experiment.csv", columns)
+
+
+@cache
+def _digits() -> File:
+    from sklearn.datasets import load_digits
+    from sklearn.decomposition import PCA
+    from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
+    from sklearn.model_selection import cross_val_predict
+    from sklearn.pipeline import make_pipeline
+
+    pixels, digits = load_digits(return_X_y=True)
+    model = make_pipeline(PCA(4, svd_solver="full"), LinearDiscriminantAnalysis())
+    chances = cross_val_predict(model, pixels, digits, method="predict_proba").round(6)
+    return csv_file("digits.csv", {"label": digits, **{f"p_{digit}": chances[:, digit] for digit in range(10)}})
 
 
 @cache

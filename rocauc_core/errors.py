@@ -10,7 +10,7 @@ from rocauc_core.i18n import _
 Choice = Literal[
     "encoding", "header", "sheet", "decimal", "label", "score", "positive", "classes", "empty", "id", "count", "weight",
     "confidence_in", "model_column", "score_class", "costs", "campaign", "split", "evaluate_on", "choose_on", "fold",
-    "date", "date_order", "period", "subject",
+    "date", "date_order", "period", "subject", "treatment", "control", "model",
 ]
 # fmt: on
 

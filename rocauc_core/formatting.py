@@ -52,6 +52,8 @@ def times(value: float) -> str:
 
 
 def money(value: float) -> str:
+    if math.isnan(value):
+        return DASH
     return f"{round(value):,}" if abs(value) >= 1000 or round(value, 2) % 1 == 0 else f"{value:,.2f}"
 
 

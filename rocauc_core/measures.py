@@ -33,6 +33,7 @@ def _measures(_language: str) -> dict[str, Measure]:
     one_class = _("Undefined: these rows hold only one class, or have no labels yet.")
     separated = _("Undefined: the two classes' scores do not overlap.")
     untestable = _("These rows are too few or too alike for a test.")
+    one_group = _("Undefined: these rows are all mailed, or all held out.")
     M = Measure
     return {
         # At a threshold
@@ -123,6 +124,10 @@ def _measures(_language: str) -> dict[str, Measure]:
         "difference": M(_("Difference in AUC"), "decimal", "", untestable),
         "p": M(_("p-value"), "p", _("How often chance alone would give a difference this large."), untestable),
         "p_holm": M(_("p-value, Holm"), "p", _("The p-value corrected for making several comparisons."), untestable),
+        # Several classes
+        "macro": M(_("Macro"), "decimal", _("The mean of the classes' AUCs, each against the rest.")),
+        "weighted": M(_("Weighted"), "decimal", _("The same mean, with larger classes counting for more.")),
+        "hand_till": M(_("Hand–Till"), "decimal", _("The mean AUC of all pairs of classes, whatever their sizes.")),
         # Over time
         "psi": M(
             _("PSI"),
@@ -147,6 +152,13 @@ def _measures(_language: str) -> dict[str, Measure]:
         "lift": M(_("Lift"), "times", _("Responses as a multiple of what random mailing brings.")),
         "captured": M(_("Share of responses so far"), "percent"),
         "cumulative_lift": M(_("Lift so far"), "times"),
+        "per_person": M(
+            _("Extra per person"), "percent", _("The mailed rows' response rate, less the controls'."), one_group
+        ),
+        "extra": M(
+            _("Extra responses"), "count", _("Responses that would not have come without the mailing."), one_group
+        ),
+        "extra_random": M(_("At random")),
         "spend": M(_("Spend"), "money"),
         "profit": M(_("Profit"), "money"),
         "random_profit": M(_("Profit at random"), "money"),

@@ -1,10 +1,13 @@
 """Labels and scores as arrays, with an account of the rows that were left out."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import IntEnum, StrEnum
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+
+from rocauc_core.errors import listed
 
 Floats = NDArray[np.float64]
 Bools = NDArray[np.bool_]
@@ -66,6 +69,16 @@ class Model:
     scores: Floats
     excluded: dict[Reason, Indices] = field(default_factory=dict)
     in_all_parts: Floats | None = None  # where `scores` has only the evaluated part
+    of_controls: Floats | None = None  # the evaluated rows that were not mailed, which the others lack
+    controls: int = 0  # such rows in all parts
+
+    def with_scores(self, name: str, scores: Floats) -> "Model":
+        """Another model of just the same rows."""
+        if self.in_all_parts is None and self.of_controls is None:
+            return replace(self, name=name, scores=scores)
+        names = [key for key in ("scores", "in_all_parts", "of_controls") if getattr(self, key) is not None]
+        masked: dict[str, Any] = {key: np.where(np.isnan(getattr(self, key)), np.nan, scores) for key in names}
+        return replace(self, name=name, **masked)
 
     @property
     def all_scores(self) -> Floats:
@@ -74,6 +87,14 @@ class Model:
     @property
     def excluded_count(self) -> int:
         return sum(len(rows) for rows in self.excluded.values())
+
+
+@dataclass(frozen=True, eq=False)
+class SeveralClasses:
+    """`scores` has one for each class with a probability. Those come first in `truth`."""
+
+    truth: Groups
+    scores: tuple[Floats, ...]
 
 
 @dataclass(frozen=True, eq=False)
@@ -90,6 +111,13 @@ class Predictions:
     folds: Groups | None = None
     dates: Dates | None = None
     subjects: Indices | None = None  # each row's, numbered from 0
+    classes: SeveralClasses | None = None  # each model is then one class, and has its labels from `of_class`
+
+    def of_class(self, name: str) -> "Predictions":
+        assert self.classes is not None
+        truth = self.classes.truth
+        rest = listed((value for value in truth.values if value != name), 3)
+        return replace(self, positive=name, negative=rest, labels=truth.codes == truth.values.index(name))
 
     def take(self, rows: Bools | Indices) -> tuple[Bools, Floats | None, Floats | None]:
         """The labels, counts and weights of some rows."""

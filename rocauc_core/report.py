@@ -1,6 +1,7 @@
 """A review as a document. Every format has the same analyses, for every model, the one in use first."""
 
 import platform
+from dataclasses import replace
 from itertools import groupby
 
 from rocauc_core import __version__
@@ -20,8 +21,12 @@ def title(review: Review) -> str:
 
 
 def sections(review: Review) -> list[Section]:
-    models = sorted(review.models, key=lambda model: model.name != review.active.name)
-    return [section for model in models for section in _sections_of(model)] + _sections_of(review)
+    own, shared = [section for model in review.detailed for section in _sections_of(model)], _sections_of(review)
+    if not review.predictions.classes:
+        return own + shared
+    overview, *rest = shared
+    lead_in = _("What follows is about {name} against the other classes.", name=quoted(review.active.name))
+    return [replace(overview, blocks=[*overview.blocks, lead_in]), *own, *rest]
 
 
 def _sections_of(subject: ModelReview | Review) -> list[Section]:
@@ -39,7 +44,7 @@ def results(review: Review) -> Record:
         own = (each for each in analyses().values() if each.of_review == (subject is review))
         return {key: value for each in own for key, value in each.results(subject).items()}
 
-    return {"format_version": JSON_VERSION, "models": list(map(merged, review.models))} | merged(review)
+    return {"format_version": JSON_VERSION, "models": review.of_each(merged)} | merged(review)
 
 
 def _provenance(review: Review) -> Section:
@@ -70,5 +75,5 @@ def render(review: Review, kind: str, name: str | None = None) -> bytes:
     from rocauc_core.render.xlsx import as_workbook
 
     return as_workbook(
-        title(review), every + [Section(_("ROC curve"), [roc.table(each)], each.name) for each in review.models]
+        title(review), every + [Section(_("ROC curve"), [roc.table(each)], each.name) for each in review.detailed]
     )

@@ -1,7 +1,8 @@
 """A data set under settings, and what every analysis of one of its models starts from."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -9,13 +10,15 @@ from rocauc_core.ingest import memory
 from rocauc_core.ingest.dataset import Dataset
 from rocauc_core.memo import remembered
 from rocauc_core.metrics import bootstrap, thresholds
-from rocauc_core.metrics.arrays import select_where
+from rocauc_core.metrics.arrays import map_in_parallel, select_where
 from rocauc_core.metrics.confusion import confusion
 from rocauc_core.metrics.cutoffs import Cutoff, Rule, best_cutoff
 from rocauc_core.metrics.delong import AucEstimate, auc_estimate
 from rocauc_core.metrics.ranking import Ranking, rank
 from rocauc_core.predictions import Bools, Floats, Indices, Model, Predictions
 from rocauc_core.settings import Settings
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,18 +41,47 @@ class Review:
     @property
     def used(self) -> Bools:
         """The rows that any model uses."""
-        return np.asarray(np.logical_or.reduce([model.used for model in self.models]))
+        return np.asarray(np.logical_or.reduce([model.used for model in self.models[: None if self.has_rivals else 1]]))
 
     @property
     def models(self) -> list["ModelReview"]:
         return [
-            ModelReview(self, self.settings, model, model.name, index, self.memo.setdefault(index, {}))
+            ModelReview(self, self._settings_of(model), model, model.name, index, self.memo.setdefault(index, {}))
             for index, model in enumerate(self.predictions.models)
         ]
 
+    def _settings_of(self, model: Model) -> Settings:
+        """A true share of positives is that of one class: the one in use."""
+        settings = self.settings
+        if (
+            self.predictions.classes
+            and settings.prevalence
+            and model.name != (settings.model or self.predictions.models[0].name)
+        ):
+            return replace(settings, prevalence=None)
+        return settings
+
     @property
     def active(self) -> "ModelReview":
-        return next((model for model in self.models if model.name == self.settings.model), self.models[0])
+        models = self.models
+        return next((model for model in models if model.name == self.settings.model), models[0])
+
+    @property
+    def detailed(self) -> list["ModelReview"]:
+        """Those that a document goes through: every model, the one in use first, but only one class of several."""
+        active = self.active
+        return [active, *(model for model in self.models if self.has_rivals and model.name != active.name)]
+
+    def of_each(self, work: Callable[["ModelReview"], T]) -> list[T]:
+        """Two models at a time. One model's classes are seldom of a size, so alone it leaves a core idle."""
+        return map_in_parallel(
+            work, self.models, size=len(self.predictions.labels) * (len(self.predictions.models) > 2)
+        )
+
+    @property
+    def has_rivals(self) -> bool:
+        """Classes are not rival models."""
+        return len(self.predictions.models) > 1 and not self.predictions.classes
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,6 +92,25 @@ class ModelReview:
     name: str
     index: int
     memo: dict[object, Any]
+
+    @property
+    @remembered(worded=True)
+    def predictions(self) -> Predictions:
+        """With this model's own labels, where it is one class of several."""
+        shared = self.review.predictions
+        return shared.of_class(self.name) if shared.classes else shared
+
+    @property
+    def has_control(self) -> bool:
+        return self.model.of_controls is not None
+
+    @property
+    @remembered()
+    def list_size(self) -> float | None:
+        """As it was set or, beside a control group, that of both groups."""
+        if self.settings.list_size is not None or self.model.of_controls is None:
+            return self.settings.list_size
+        return float(self.predictions.mass(self.used | ~np.isnan(self.model.of_controls)).sum())
 
     @property
     def lower(self) -> bool:
@@ -82,7 +133,7 @@ class ModelReview:
         return None if subjects is None else subjects[rows]
 
     def rank(self, rows: Bools) -> Ranking:
-        (labels, counts, weights), subjects = self.review.predictions.take(rows), self.subjects_of(rows)
+        (labels, counts, weights), subjects = self.predictions.take(rows), self.subjects_of(rows)
         return rank(
             labels,
             self.scores_of(rows),
@@ -106,7 +157,7 @@ class ModelReview:
     @property
     def mailing(self) -> Ranking:
         """The same at the list size, if one is set. Every number of people or of money is for this population."""
-        return self.ranking.in_population(size=self.settings.list_size)
+        return self.ranking.in_population(size=self.list_size)
 
     @property
     @remembered()
@@ -149,7 +200,9 @@ class ModelReview:
         parts = self.review.predictions.parts
         if parts is None or parts.chosen == parts.evaluated:
             return self.sample
-        return self.rank((parts.codes == parts.chosen) & ~np.isnan(self.model.all_scores))
+        rows = (parts.codes == parts.chosen) & ~np.isnan(self.model.all_scores)
+        has_both = 0 < np.count_nonzero(rows & self.predictions.labels) < np.count_nonzero(rows)
+        return self.rank(rows) if has_both else self.sample  # a rare class of several may be missing there
 
     @property
     def chooses_elsewhere(self) -> bool:

@@ -16,7 +16,7 @@ Combine = Literal["id", "position", "separate", "parts"]
 DateOrder = Literal["dmy", "mdy", "ymd"]
 
 # The fields of Columns that say how rows belong together.
-DESIGN_ROLES: tuple[Choice, ...] = ("split", "fold", "date", "subject")
+DESIGN_ROLES: tuple[Choice, ...] = ("split", "fold", "date", "subject", "treatment")
 
 
 @dataclass(frozen=True)
@@ -60,6 +60,8 @@ class Columns:
     date: str | None = None
     date_order: DateOrder | None = None
     subject: str | None = None
+    treatment: str | None = None  # says who was mailed; "" is "none". It is asked about, and never suggested
+    control: str | None = None  # its value for those who were held out
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from sklearn.metrics import roc_auc_score
 
 from rocauc_core.cli import main
 from rocauc_core.ingest.combine import combine
-from rocauc_core.ingest.dataset import interpret
+from rocauc_core.ingest.interpret import interpret
 from rocauc_core.ingest.readers.files import File, open_tables
 from rocauc_core.review import Review
 from rocauc_core.settings import Columns, Layout, Settings

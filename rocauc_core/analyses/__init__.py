@@ -8,6 +8,7 @@ from rocauc_core.analyses import (
     account,
     calibration,
     campaign,
+    classes,
     compare,
     cutoffs,
     folds,
@@ -20,6 +21,7 @@ from rocauc_core.analyses import (
     splits,
     summary,
     threshold,
+    uplift,
     weak_spots,
 )
 from rocauc_core.blocks import Blocks, Record, Table
@@ -45,11 +47,21 @@ def analyses() -> dict[str, Analysis]:
     rival, probabilities = _("a second model"), _("probabilities as scores")
     stability = _("Stability")
     return {
+        "classes": A(
+            _("Classes"),
+            classes.blocks,
+            classes.results,
+            classes.table,
+            _("more than two classes"),
+            of_review=True,
+            page="classes",
+        ),
         "summary": A(_("Conclusion"), summary.blocks, summary.results, summary.table),
         "roc": A(thresholds, roc.blocks, table=roc.table, page="roc"),
         "threshold": A(thresholds, threshold.blocks, threshold.results),
         "cutoffs": A(thresholds, cutoffs.blocks, cutoffs.results),
         "precision_recall": A(thresholds, precision_recall.blocks, precision_recall.results),
+        "uplift": A(mailing, uplift.blocks, uplift.results, uplift.table, _("a control group")),
         "gain": A(mailing, gain.blocks, gain.results, gain.table, page="gain"),
         "deciles": A(mailing, gain.decile_blocks, gain.decile_results),
         "campaign": A(mailing, campaign.blocks, campaign.results, needs=costs),

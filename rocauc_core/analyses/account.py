@@ -30,7 +30,10 @@ def results(review: Review) -> Record:
     inferences = [
         fields(each, "kind", "columns", "values") | {"text": each.sentence()} for each in review.dataset.inferences
     ]
-    return fields(review.predictions, "label", "positive") | {
+    return {
+        "label": review.predictions.label,
+        "positive": review.predictions.positive or None,
+        "control": columns.control,
         "count": columns.count or None,
         "weight": columns.weight or None,
         **{str(role): getattr(columns, role) or None for role in DESIGN_ROLES},
@@ -42,14 +45,18 @@ def results(review: Review) -> Record:
 
 
 def blocks(review: Review) -> Blocks:
-    models, sheet = review.models, review.dataset.table.reading.sheet
+    models, sheet = review.models if review.has_rivals else review.detailed, review.dataset.table.reading.sheet
     rows: list[Record] = [{"": _("Used")} | {model.name: model.rows_used for model in models}]
     if review.predictions.parts:
         others = {each.name: np.count_nonzero(~np.isnan(each.model.all_scores)) - each.rows_used for each in models}
         rows.append({"": _("In other parts"), **others})
+    if models[0].has_control:
+        rows.append({"": _("In the control group")} | {model.name: model.model.controls for model in models})
     for reason in dict.fromkeys(reason for model in models for reason in model.model.excluded):
         rows.append(
             {"": reason_text(reason)} | {each.name: len(each.model.excluded.get(reason, ())) for each in models}
         )
-    names = {"": _("Rows")} | {model.name: model.name for model in models}
+    names = {"": _("Rows")} | {
+        model.name: _("Number") if review.predictions.classes else model.name for model in models
+    }
     yield Table(_("Account of rows"), list(names), rows, names, [sheet and _("Sheet: {name}", name=quoted(sheet))])

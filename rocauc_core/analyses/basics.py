@@ -62,7 +62,7 @@ def correction(review: Review) -> str | None:
 def population(model: ModelReview) -> str | None:
     """Whom "flagged" and cost are about, where that is not the rows of the matrix."""
     size = count(model.mailing.population)
-    if model.settings.list_size is not None:
+    if model.list_size is not None:
         return _("The number flagged and any cost are for a list of {size}.", size=size)
     if model.settings.prevalence is not None:
         return _("The number flagged and any cost are for {size} cases at the true share of positives.", size=size)

@@ -51,7 +51,7 @@ def _test(a: ModelReview, b: ModelReview) -> Comparison:
     a.review.require_memory()
     if not (shared := a.used & b.used).any():
         return compare_unpaired(a.estimate, b.estimate)
-    labels, counts, weights = a.review.predictions.take(shared)
+    labels, counts, weights = a.predictions.take(shared)
     if labels.all() or not labels.any():
         return Comparison(len(labels) if counts is None else counts.sum(), np.nan, None, np.nan, np.nan)
     scores = a.scores_of(shared), b.scores_of(shared)
@@ -71,7 +71,7 @@ def _estimates(*models: ModelReview) -> dict[str, AucEstimate]:
 
 @remembered()
 def pairs(review: Review) -> list[Pair]:
-    models = list(combinations(review.models, 2))
+    models = list(combinations(review.models, 2)) if review.has_rivals else []
     tests = [_test(a, b) for a, b in models]
     adjusted = holm([test.p for test in tests]), holm([np.fmax(test.p, test.p_cautious) for test in tests])
     return [
@@ -220,7 +220,7 @@ def differences(review: Review) -> Table:
 
 
 def blocks(review: Review) -> Blocks:
-    if len(review.models) > 1:
+    if review.has_rivals:
         yield from verdict(review)
         yield from (
             partial(overlay_chart, review),

@@ -81,7 +81,7 @@ def _row(model: ModelReview, rule: Rule) -> Record:
 
 
 def where_chosen(model: ModelReview) -> str | None:
-    if not (model.chooses_elsewhere and (parts := model.review.predictions.parts)):
+    if not (model.chooses_elsewhere and (parts := model.predictions.parts)):
         return None
     chosen, evaluated = (quoted(parts.values[at]) for at in (parts.chosen, parts.evaluated))
     return _(
@@ -90,7 +90,7 @@ def where_chosen(model: ModelReview) -> str | None:
 
 
 def side_by_side(model: ModelReview) -> Table | None:
-    if not (model.chooses_elsewhere and (parts := model.review.predictions.parts)):
+    if not (model.chooses_elsewhere and (parts := model.predictions.parts)):
         return None
     places = {"chosen_": parts.values[parts.chosen], "": parts.values[parts.evaluated]}
     names = {

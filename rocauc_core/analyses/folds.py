@@ -21,11 +21,11 @@ _MOST_CURVES = 50
 
 @remembered()
 def found(model: ModelReview) -> dict[str, Group]:
-    if not (given := model.review.predictions.folds):
+    if not (given := model.predictions.folds):
         return {}
     model.review.require_memory()
     members = rows_by_code(given.codes, len(given.values), model.used)
-    every = groups(model.review.predictions, model.model.scores, model.sample, members)
+    every = groups(model.predictions, model.model.scores, model.sample, members)
     return {value: fold for value, fold in zip(given.values, every, strict=True) if fold.rows}
 
 

@@ -1,5 +1,6 @@
 """Responses against the number mailed: the gain chart, lift and deciles."""
 
+from collections.abc import Callable
 from functools import partial
 
 import numpy as np
@@ -88,11 +89,14 @@ def _stops(model: ModelReview, sizes: Floats) -> Stops:
         "captured": at.scored / everybody.scored,
     }
     rows = zip(at.mailed.tolist(), at.scored.tolist(), at.random.tolist(), strict=True)
-    return {key: for_chart(values) for key, values in places.items()} | {
-        "value": sizes.tolist(),
-        "value_text": [f"{count(size)} ({percent(size / everybody.mailed)})" for size in sizes.tolist()],
-        "sentence_text": [sentence(Gain(*row)) for row in rows],
-    }
+    stops = {key: for_chart(values) for key, values in places.items()} | stop_values(model, sizes)
+    return stops | {"sentence_text": [sentence(Gain(*row)) for row in rows]}
+
+
+def stop_values(model: ModelReview, sizes: Floats) -> Stops:
+    everybody = model.mailing.population
+    texts = [f"{count(size)} ({percent(size / everybody)})" for size in sizes.tolist()]
+    return {"value": sizes.tolist(), "value_text": texts}
 
 
 @remembered(worded=True)
@@ -101,20 +105,24 @@ def _every_stop(model: ModelReview) -> Stops:
 
 
 def slider(model: ModelReview, *, in_percent: bool = False) -> Slider:
+    return mailing_slider(model, _every_stop(model), partial(_stops, model), _chart(model, in_percent))
+
+
+def mailing_slider(model: ModelReview, stops: Stops, stops_at: Callable[[Floats], Stops], chart: Chart) -> Slider:
     number = float(mailed(model).mailed)
     return Slider(
         "mailed",
         Measure(_("Number mailed"), meaning=_("How many people get the mailing, best scores first.")),
         _("Out of a list of {size}.", size=count(model.mailing.population)),
-        _every_stop(model),
-        _stops(model, np.array([number])),
-        [_chart(model, in_percent)],
+        stops,
+        stops_at(np.array([number])),
+        [chart],
         _("The next table is for mailing {mailed}. It does not follow the slider.", mailed=count(number)),
     )
 
 
 def blocks(model: ModelReview) -> Blocks:
-    yield partial(slider, model)
+    yield None if model.has_control else partial(slider, model)  # the extra responses have it
     yield Table(_("Responses"), _KEYS, [results(model)["gain"]], remarks=[sentence(mailed(model)), not_uplift()])
 
 

@@ -49,7 +49,7 @@ def unread(model: ModelReview) -> str | None:
 def slices(model: ModelReview, codes: NDArray[np.signedinteger], values: Sequence[str]) -> list[Slice]:
     """`codes` has each row's place among the `values`, or -1. Those without a scored row are left out."""
     model.review.require_memory()
-    predictions, scores, sample = model.review.predictions, model.model.all_scores, model.sample
+    predictions, scores, sample = model.predictions, model.model.all_scores, model.sample
     pending = unlabelled(model)
     with_label = groups(predictions, scores, sample, rows_by_code(codes, len(values), ~np.isnan(scores)))
     without = rows_by_code(codes[pending.rows], len(values), np.ones(len(pending.rows), np.bool_))

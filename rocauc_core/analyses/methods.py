@@ -16,8 +16,8 @@ def _of_model(model: ModelReview) -> Iterator[str]:
     yield _(
         "The score {score} was judged against the label {label}, with {positive} as the positive class.",
         score=quoted(model.name),
-        label=quoted(model.review.predictions.label),
-        positive=quoted(model.review.predictions.positive),
+        label=quoted(model.predictions.label),
+        positive=quoted(model.predictions.positive),
     )
     yield rule_of_threshold(model)
     yield _("The threshold is {threshold}.", threshold=threshold_text(model))
@@ -82,7 +82,20 @@ def _of_all(review: Review) -> Iterator[str]:
             fixed=exact(prices.fixed_cost),
             budget=_("any size") if prices.budget is None else exact(prices.budget),
         )
-    if len(review.models) > 1:
+    if review.predictions.classes:
+        yield _(
+            "Each class is judged against all others. The macro and weighted AUCs are the plain and the size-weighted "
+            "mean of those, and Hand and Till's is the mean over pairs of classes. Their intervals come from each "
+            "row's "
+            "influence, as DeLong's does."
+        )
+    if review.active.has_control:
+        yield _(
+            "Extra responses are the number mailed times the gap in response rate between mailed and held-out rows "
+            "among as many of the best of both. The plan is the best of 20 numbers whose profit is beyond chance, and "
+            "its profit is given at least one standard error low."
+        )
+    if review.has_rivals:
         yield _(
             "Models were compared by DeLong's two-sided test: paired on the rows that both scored, unpaired where "
             "they share none, and with Holm's correction where there are more than two."
@@ -92,7 +105,7 @@ def _of_all(review: Review) -> Iterator[str]:
 
 
 def blocks(review: Review) -> list[str]:
-    return [*(" ".join(_of_model(model)) for model in review.models), " ".join(_of_all(review))]
+    return [*(" ".join(_of_model(model)) for model in review.detailed), " ".join(_of_all(review))]
 
 
 def results(review: Review) -> Record:

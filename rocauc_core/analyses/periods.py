@@ -44,7 +44,7 @@ def period_names() -> dict[Period, str]:
 
 
 def _sensible_period(model: ModelReview, days: list[date], day_of: NDArray[np.int32], rows: Bools) -> Period:
-    labels, counts = model.review.predictions.labels, model.review.predictions.counts
+    labels, counts = model.predictions.labels, model.review.predictions.counts
     rarer = np.flatnonzero(rows & (labels == (2 * np.count_nonzero(labels & rows) <= np.count_nonzero(rows))))
     cases = np.bincount(day_of[rarer], None if counts is None else counts[rarer], len(days))
     return calendar.sensible_period(days, cases.astype(np.float64))
@@ -53,7 +53,7 @@ def _sensible_period(model: ModelReview, days: list[date], day_of: NDArray[np.in
 @remembered()
 def timeline(model: ModelReview) -> Timeline | None:
     """Of the evaluated part and those after it. Training rows would make every later period look like a fall."""
-    predictions = model.review.predictions
+    predictions = model.predictions
     if predictions.dates is None:
         return None
     is_labelled = ~np.isnan(model.model.all_scores)
@@ -239,7 +239,7 @@ def charts(model: ModelReview) -> list[Drawing]:
 
 
 def blocks(model: ModelReview) -> Blocks:
-    if question := model.review.dataset.date_question:
+    if question := model.review.dataset.questions.get("date_order"):
         yield caution(_("Nothing is shown over time. {question}", question=f"{question} [--date-order]"))
     if found := timeline(model):
         yield headline(found)

@@ -12,9 +12,10 @@ from rocauc_core.formatting import WRITERS, decimal, for_chart
 from rocauc_core.i18n import _
 from rocauc_core.measures import measure
 from rocauc_core.memo import remembered
+from rocauc_core.metrics.area import auc
 from rocauc_core.metrics.confusion import Confusion, confusion
 from rocauc_core.metrics.distribution import Histogram, histogram
-from rocauc_core.metrics.groups import Group
+from rocauc_core.metrics.ranking import Ranking
 from rocauc_core.metrics.thresholds import LARGEST, flag_nobody, landmarks, stops
 from rocauc_core.predictions import Floats
 from rocauc_core.review import ModelReview
@@ -42,11 +43,11 @@ def model_curve(model: ModelReview, look: Look, suffix: str = "") -> Series:
     return curve(name + suffix, points(model), look, model.index)
 
 
-def group_curve(name: str, group: Group, look: Look, colour: int) -> Series:
-    """Of a group that has both classes."""
-    assert group.ranking is not None
-    at = confusion(group.ranking, np.append(flag_nobody(group.ranking), landmarks(group.ranking, 400)))
-    return curve(_("{model}: AUC {auc}", model=name, auc=decimal(group.estimate.auc)), at, look, colour)
+def coarse_curve(name: str, ranking: Ranking | None, look: Look, colour: int) -> Series:
+    """For a chart of several groups."""
+    assert ranking is not None
+    at = confusion(ranking, np.append(flag_nobody(ranking), landmarks(ranking, 400)))
+    return curve(_("{model}: AUC {auc}", model=name, auc=decimal(auc(ranking))), at, look, colour)
 
 
 def on_roc_axes(
@@ -63,7 +64,7 @@ def on_roc_axes(
 
 def companions(model: ModelReview) -> list[ModelReview]:
     """The other models, while they are few enough to draw beside this one."""
-    others = [other for other in model.review.models if other.name != model.name]
+    others = [other for other in model.review.models if other.name != model.name and model.review.has_rivals]
     return others if len(others) <= 2 else []
 
 
@@ -80,7 +81,7 @@ def _charts(model: ModelReview, logarithmic: bool) -> list[Chart]:
         outline = np.append(bands.fpr, bands.fpr[::-1]), np.append(bands.tpr_high, bands.tpr_low[::-1])
         curves.append(Series(_("95% band"), *outline, "band", model.index))
     lowest = min(0.5 / model.sample.negative.size, 0.01) if logarithmic else 0
-    bins, predictions = histogram(model.sample), model.review.predictions
+    bins, predictions = histogram(model.sample), model.predictions
 
     def bars(name: str, shares: Floats, look: Look) -> Series:
         return Series(name, np.repeat(bins.edges, 2), np.concatenate([[0], np.repeat(shares, 2), [0]]), look)

@@ -41,9 +41,7 @@ def found(model: ModelReview) -> list[Segment]:
     if not model.settings.segment:
         return []
     groups, are_ordered = _groups(model.review, model.settings.segment)
-    return segments(
-        model.review.predictions, model.model.scores, model.sample, groups.values, groups.codes, are_ordered
-    )
+    return segments(model.predictions, model.model.scores, model.sample, groups.values, groups.codes, are_ordered)
 
 
 def _named(model: ModelReview) -> list[Segment]:

@@ -30,13 +30,13 @@ class Overfit:
 
 @remembered()
 def found(model: ModelReview) -> list[Slice]:
-    parts = model.review.predictions.parts
+    parts = model.predictions.parts
     return slices(model, parts.codes, parts.values) if parts else []
 
 
 def overfit(model: ModelReview) -> Overfit | None:
     """Against the evaluated part, or else the one closest to training: later rows may differ for other reasons."""
-    if not (parts := model.review.predictions.parts):
+    if not (parts := model.predictions.parts):
         return None
     ranked = [each for each in found(model) if each.labelled.ranking]
     training = [each for each in ranked if parts.stages[each.code] == Stage.TRAINING]
@@ -101,7 +101,7 @@ def headline(model: ModelReview) -> str:
 
 
 def table(model: ModelReview) -> Table:
-    every, parts = found(model), model.review.predictions.parts
+    every, parts = found(model), model.predictions.parts
     assert parts is not None
     rows = [each.record | {"in_force": each.code == parts.evaluated} for each in every]
     remark = _(
@@ -120,7 +120,7 @@ def table(model: ModelReview) -> Table:
 
 def _chart(model: ModelReview) -> Chart:
     ranked = (each for each in found(model) if each.labelled.ranking)
-    curves = [roc.group_curve(each.value, each.labelled, "peer", colour) for colour, each in enumerate(ranked)]
+    curves = [roc.coarse_curve(each.value, each.labelled.ranking, "peer", colour) for colour, each in enumerate(ranked)]
     return roc.on_roc_axes(_("ROC curve of each part"), curves[:_MOST_CURVES], 420)
 
 

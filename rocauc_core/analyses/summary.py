@@ -4,7 +4,7 @@ import re
 
 import numpy as np
 
-from rocauc_core.analyses import campaign, compare, gain, periods, splits, threshold, weak_spots
+from rocauc_core.analyses import campaign, compare, gain, periods, splits, threshold, uplift, weak_spots
 from rocauc_core.analyses.basics import auc_range, auc_record, correction, population, threshold_text, too_small
 from rocauc_core.blocks import Blocks, Record, Sentence, Table
 from rocauc_core.errors import quoted
@@ -18,13 +18,14 @@ from rocauc_core.review import ModelReview
 
 @remembered()
 def binning_error(model: ModelReview) -> float | None:
-    tops, scores = model.review.predictions.bin_tops, model.model.scores
+    tops, scores = model.predictions.bin_tops, model.model.scores
     return None if tops is None else area.binning_error(model.sample, scores[tops > scores])
 
 
 def results(model: ModelReview) -> Record:
     return {
         "name": model.name,
+        "positive": model.predictions.positive,
         "lower_is_positive": model.lower,
         **auc_record(model.estimate),
         "subjects": model.estimate.subjects and model.estimate.subjects[2],
@@ -47,7 +48,7 @@ def _left_out_of(model: ModelReview, parts: Parts) -> int:
 
 
 def headline(model: ModelReview) -> Sentence:
-    estimate, interval, predictions = model.estimate, auc_range(model.estimate), model.review.predictions
+    estimate, interval, predictions = model.estimate, auc_range(model.estimate), model.predictions
     share = percent(estimate.auc)
     result = _("AUC {auc}: a positive outranks a negative {share} of the time.", auc=decimal(estimate.auc), share=share)
     basis = [
@@ -61,6 +62,8 @@ def headline(model: ModelReview) -> Sentence:
         _("95% interval of the AUC: {interval}.", interval=interval) if interval.is_defined else interval.reason,
         too_small(estimate),
     ]
+    if model.has_control:
+        basis.insert(1, _("These are the mailed rows."))
     if estimate.subjects:
         basis.insert(1, _("They come from {count} subjects.", count=count(estimate.subjects[2])))
     if (parts := predictions.parts) and parts.stages[parts.evaluated] == Stage.TRAINING:
@@ -111,8 +114,9 @@ def standing(model: ModelReview) -> Blocks:
     yield from (inference.sentence() for inference in review.dataset.inferences if is_first)
     yield below_chance(model)
     yield odd_scores(model)
-    yield compare.headline(review) if is_first and len(review.models) > 1 else None
+    yield compare.headline(review) if is_first and review.has_rivals else None
     yield campaign.plan_sentence(model)
+    yield uplift.not_random(model)
     yield correction(review)
 
 
@@ -130,4 +134,5 @@ def blocks(model: ModelReview) -> Blocks:
     yield splits.headline(model) if splits.overfit(model) else None
     yield periods.headline(timeline).text if (timeline := periods.timeline(model)) else None
     yield from map(weak_spots.sentence, weak_spots.spots(model)[:1] if model.settings.weak_spots else ())
-    yield gain.sentence(gain.mailed(model)) if model.settings.mailed is not None else None
+    if model.settings.mailed is not None:
+        yield uplift.sentence(model) if model.has_control else gain.sentence(gain.mailed(model))

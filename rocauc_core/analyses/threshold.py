@@ -56,6 +56,6 @@ def blocks(model: ModelReview) -> Blocks:
 
 def rows_in_cell(model: ModelReview, cell: str) -> Indices:
     """The rows behind one cell of the matrix, in file order."""
-    sign, is_positive = model.sample.sign, model.review.predictions.labels
+    sign, is_positive = model.sample.sign, model.predictions.labels
     is_flagged = sign * model.model.scores <= sign * model.threshold
     return np.flatnonzero(model.used & (is_positive == (cell in ("tp", "fn"))) & (is_flagged == (cell in ("tp", "fp"))))

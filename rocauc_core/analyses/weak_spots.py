@@ -29,7 +29,7 @@ def found(model: ModelReview) -> Search | None:
     if not (weak_spots.is_enough(model.estimate) and (features := _features(model.review).usable)):
         return None
     model.review.require_memory()
-    predictions, rows = model.review.predictions, np.flatnonzero(model.used)
+    predictions, rows = model.predictions, np.flatnonzero(model.used)
     mass = None if predictions.counts is None and predictions.weights is None else predictions.mass(rows)
     binned = cells.binned(
         model.sample, model.estimate.effective, rows, predictions.labels[rows], model.model.scores[rows], mass
@@ -160,7 +160,7 @@ def table(model: ModelReview) -> Table:
 
 def chart(model: ModelReview, spot: Spot) -> Chart:
     curves = [
-        roc.group_curve(name, rows, "peer", model.index + place)
+        roc.coarse_curve(name, rows.ranking, "peer", model.index + place)
         for place, (name, rows) in enumerate([(_("Elsewhere"), spot.elsewhere), (_("Here"), spot.inside)])
     ]
     return roc.on_roc_axes(_("Where {place}", place=description(spot)), curves, 360)

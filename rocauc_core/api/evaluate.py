@@ -55,7 +55,6 @@ def _evaluate(data: Any, settings: Path | None, lang: str, given: dict[str, Any]
     if is_column and given.get("label") is None and given["score"] is not None:  # as scikit-learn takes them
         data, given = None, given | {"label": data}
     options, arrays = keywords.split(given, has_data=data is not None)
-    model = options.pop("model", None)
     paths = [data] if keywords.is_path(data) else data if isinstance(data, list | tuple) else []
     columns = []
     if paths and all(map(keywords.is_path, paths)):
@@ -73,8 +72,7 @@ def _evaluate(data: Any, settings: Path | None, lang: str, given: dict[str, Any]
     request = request_for(files, settings_at(settings), options)
     review = open_review(request, options, lambda note: warnings.warn(note, stacklevel=5))
     narrow = {name: _NARROW[values.dtype] for name, values in columns if values.dtype in _NARROW}
-    evaluation = Evaluation(_in_own_precision(review, narrow), request.layouts, lang, settings)
-    return evaluation if model is None else evaluation[model]
+    return Evaluation(_in_own_precision(review, narrow), request.layouts, lang, settings)
 
 
 def _in_own_spelling(options: dict[str, Any], labels: pl.Series | None) -> dict[str, Any]:

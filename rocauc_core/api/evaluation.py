@@ -13,6 +13,7 @@ from rocauc_core.analyses import (
     analyses,
     calibration,
     campaign,
+    classes,
     folds,
     periods,
     precision_recall,
@@ -20,13 +21,14 @@ from rocauc_core.analyses import (
     splits,
     summary,
     threshold,
+    uplift,
 )
 from rocauc_core.api.notebook import framed
 from rocauc_core.api.view import AnalysisView
-from rocauc_core.blocks import Record, Section
-from rocauc_core.errors import InputError, listed, quoted
+from rocauc_core.blocks import Block, Record, Section
+from rocauc_core.errors import InputError, listed
 from rocauc_core.i18n import _, speaking
-from rocauc_core.loading.options import under_its_rule
+from rocauc_core.loading.options import no_such_model, under_its_rule
 from rocauc_core.mailing.mistakes import MOST_MISTAKES, worst_mistakes
 from rocauc_core.metrics.arguments import require_number
 from rocauc_core.render.json import plain
@@ -73,9 +75,9 @@ class Evaluation:
 
     def __getitem__(self, model: str) -> "Evaluation":
         if (model := str(model)) not in self.models:
-            names = listed(map(quoted, self.models))
-            raise InputError(_("There is no model {name}. The models are {names}.", name=quoted(model), names=names))
-        return replace(self, _review=self._review.changed(model=model))
+            raise no_such_model(self._review, model)
+        (chosen,) = (each for each in self._review.models if each.name == model)
+        return replace(self, _review=self._review.changed(model=model, prevalence=chosen.settings.prevalence))
 
     def __iter__(self) -> Iterator[str]:
         return iter(self.models)
@@ -99,6 +101,9 @@ class Evaluation:
         (0.875, 0.5, 2, 1.0)
         """
         found, models = _numbers(self._review.active), self._review.models
+        if means := classes.results(self._review).get("multiclass"):
+            # No one class stands for the review, unless it was asked for.
+            found = (found if self._review.settings.model else {"auc": means["macro"]}) | _flat(means)
         prefixes = [_as_name(model.name) for model in models]
         for model, prefix in zip(models, prefixes, strict=True):
             own = prefix if prefixes.count(prefix) == 1 else f"{prefix}_{model.index + 1}"
@@ -176,7 +181,13 @@ class Evaluation:
             return start(self._review.dataset.files, write_settings(self._review, self._layouts), port, browser=browser)
 
     def _summary(self) -> Section:
-        return Section(report.title(self._review), list(filter(None, summary.blocks(self._review.active))))
+        return Section(
+            report.title(self._review), list(filter(None, self._overview() or summary.blocks(self._review.active)))
+        )
+
+    def _overview(self) -> list[Block | None]:
+        """Of several classes, unless one was asked for."""
+        return [] if self._review.settings.model else list(classes.blocks(self._review))
 
     def __repr__(self) -> str:
         with speaking(self._language):
@@ -185,7 +196,7 @@ class Evaluation:
     def _repr_html_(self) -> str:
         with speaking(self._language):
             model = self._review.active
-            return framed([*summary.standing(model), *roc.blocks(model)])
+            return framed(self._overview() or [*summary.standing(model), *roc.blocks(model)])
 
 
 def _compared(model: ModelReview) -> dict[str, Record]:
@@ -205,6 +216,11 @@ def _numbers(model: ModelReview) -> dict[str, float]:
     folded = folds.results(model).get("folds", {})
     record |= {f"folds_{key}": value for key, value in folded.items()}
     record |= {f"{key}_{place}": each[key] for place, each in _compared(model).items() for key in ("auc", "psi")}
+    record |= {f"uplift_{key}": value for key, value in uplift.results(model).get("uplift", {}).items()}
+    return _flat(record)
+
+
+def _flat(record: Record) -> dict[str, float]:
     for key, ends in list(record.items()):
         if key.endswith("_ci") and ends:
             record[f"{key}_low"], record[f"{key}_high"] = ends

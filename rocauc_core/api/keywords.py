@@ -23,7 +23,7 @@ TYPES: dict[str, Any] = {
 } | {"lower_is_positive": bool, **dict.fromkeys(("threshold", *get_args(Constraint)), float)}
 
 _NAME_A_COLUMN = ("label", "count", "weight", "segment", "value_column", "model_column", "confidence_in", *DESIGN_ROLES)
-_NAME_A_CLASS = ("positive", "negative", "leave_out", "score_class", "evaluate_on", "choose_on")
+_NAME_A_CLASS = ("positive", "negative", "leave_out", "score_class", "evaluate_on", "choose_on", "control", "model")
 
 
 def split(keywords: Mapping[str, Any], *, has_data: bool) -> tuple[dict[str, Any], dict[str, Any]]:
@@ -38,6 +38,8 @@ def split(keywords: Mapping[str, Any], *, has_data: bool) -> tuple[dict[str, Any
     score = options.get("score", "")
     are_names = has_data and isinstance(score, list | tuple) and all(isinstance(each, str) for each in score)
     if not (isinstance(score, str) or are_names):
+        if getattr(score, "ndim", 1) == 2 and score.shape[1] > 2 and not hasattr(score, "columns"):
+            score = {f"p_{number}": column for number, column in enumerate(np.asarray(score).T)}  # predict_proba's
         is_several = isinstance(score, Mapping) or hasattr(score, "columns")
         models = (
             {str(name): score[name] for name in getattr(score, "columns", score)} if is_several else {"score": score}

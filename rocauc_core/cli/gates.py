@@ -38,7 +38,7 @@ def failures(
 
 
 def _in_order(model: ModelReview) -> list[Slice]:
-    if question := model.review.dataset.date_question:
+    if question := model.review.dataset.questions.get("date_order"):
         raise question
     if fault := unlabelled(model).fault:
         raise InputError(fault)

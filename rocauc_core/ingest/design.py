@@ -8,11 +8,11 @@ import polars as pl
 
 from rocauc_core.errors import Answer, Choice, InputError, Question, listed, quoted
 from rocauc_core.i18n import _
-from rocauc_core.ingest import memory, words
+from rocauc_core.ingest import control, memory, words
 from rocauc_core.ingest.categories import read_segments
 from rocauc_core.ingest.columns import design as signs
 from rocauc_core.ingest.columns import parts as part_words
-from rocauc_core.ingest.columns.asking import ask, column_answer, names
+from rocauc_core.ingest.columns.asking import ask, column_answer, names, require_one_role
 from rocauc_core.ingest.columns.combined import CombinedTable
 from rocauc_core.ingest.columns.ids import id_hash
 from rocauc_core.ingest.columns.inference import Inference
@@ -32,7 +32,7 @@ class Design:
     predictions: Predictions
     columns: Columns
     inferences: list[Inference] = field(default_factory=list)
-    date_question: Question | None = None  # a suggested date must not keep the file from loading
+    questions: dict[Choice, Question] = field(default_factory=dict)  # that must not keep the file from loading
 
 
 def read_design(table: Table, predictions: Predictions, choice: Columns) -> Design:
@@ -40,8 +40,7 @@ def read_design(table: Table, predictions: Predictions, choice: Columns) -> Desi
     named = {role: getattr(choice, role) for role in DESIGN_ROLES}
     chosen = {role: profiles(table)[table.find(name, role)] for role, name in named.items() if name}
     taken = {choice.label, *choice.scores, choice.count, choice.weight, choice.confidence_in, choice.model_column}
-    if clash := [column for column in chosen.values() if column.title in taken]:
-        raise InputError(_("Column {column} is chosen for two roles.", column=quoted(clash[0].title)), "score")
+    require_one_role([*filter(None, taken), *(column.title for column in chosen.values())])
     taken |= {column.title for column in chosen.values()}
     free = [column for column in profiles(table) if column.title not in taken and column.cells]
     design = Design(predictions, replace(choice, **{role: column.title for role, column in chosen.items()}))  # type: ignore[arg-type]
@@ -50,6 +49,12 @@ def read_design(table: Table, predictions: Predictions, choice: Columns) -> Desi
         free = [column for column in free if column is not split]
     elif choice.evaluate_on or choice.choose_on:
         raise InputError(_("A part is chosen, but no column says which part a row is in."), "split")
+    if choice.treatment:
+        _read_control(design, chosen["treatment"])
+    elif choice.control:
+        raise InputError(_("A control group is named, but no column says who is in it."), "treatment")
+    elif choice.treatment is None:
+        _ask_about_control(design, [*free, *(each for each in profiles(table) if each.title == design.columns.split)])
     is_repeated = False
     if choice.fold != "" and (fold := chosen.get("fold") or next(filter(signs.may_be_fold, free), None)):
         is_repeated = _read_folds(design, fold, next(filter(signs.may_be_repeat, free), None))
@@ -155,6 +160,24 @@ def _read_parts(design: Design, column: Profile) -> None:
     design.inferences.append(Inference(kind, (column.title,), (values[evaluated], values[chosen])))
 
 
+def _ask_about_control(design: Design, columns: list[Profile]) -> None:
+    """A flag called "holdout" may mark test rows, or customers who got nothing."""
+    for column in filter(control.may_be_treatment, columns):
+        is_split = column.title == design.columns.split
+        if not is_split or column.says(control.HELD_OUT):
+            instead = {"split": "", "evaluate_on": None, "choose_on": None} if is_split else {}
+            design.questions["treatment"] = control.control_question(column, instead)
+            return
+
+
+def _read_control(design: Design, column: Profile) -> None:
+    predictions = design.predictions
+    rows = np.logical_or.reduce([~np.isnan(model.scores) for model in predictions.models])
+    value, is_held_out = control.read_control(column, design.columns.control, rows)
+    models = tuple(control.mailed_only(model, is_held_out, predictions.labels) for model in predictions.models)
+    design.predictions, design.columns = replace(predictions, models=models), replace(design.columns, control=value)
+
+
 def _read_folds(design: Design, column: Profile, repeat: Profile | None) -> bool:
     """Whether the cross-validation is repeated."""
     rows = np.logical_or.reduce([~np.isnan(model.scores) for model in design.predictions.models])
@@ -191,7 +214,7 @@ def _read_dates(design: Design, column: Profile) -> None:
             raise
         if isinstance(error, Question):
             answers = [replace(each, columns=each.columns | {"date": column.title}) for each in error.answers]
-            design.date_question = Question(str(error), "date_order", answers)
+            design.questions["date_order"] = Question(str(error), "date_order", answers)
         return
     is_known, numbers = ~np.isnat(dates), dates.view(np.int64)
     if design.columns.date or (is_known & (numbers != numbers[is_known.argmax()])).any():

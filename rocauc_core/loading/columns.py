@@ -7,7 +7,8 @@ from typing import Any
 
 from rocauc_core.errors import Answer, Choice, InputError, Question, listed, quoted
 from rocauc_core.i18n import _
-from rocauc_core.ingest.dataset import Dataset, interpret, suggested
+from rocauc_core.ingest.dataset import Dataset
+from rocauc_core.ingest.interpret import interpret, suggested
 from rocauc_core.ingest.labels import label_values
 from rocauc_core.ingest.readers.files import File
 from rocauc_core.ingest.table import Table
@@ -24,7 +25,7 @@ _SINGLE: dict[str, Choice] = {
     "confidence_in": "confidence_in",
     "model_column": "model_column",
 }
-_GOING_WITH = {"split": ("evaluate_on", "choose_on"), "date": ("date_order",)}
+_GOING_WITH = {"split": ("evaluate_on", "choose_on"), "date": ("date_order",), "treatment": ("control",)}
 
 
 def named_in(columns: Columns) -> list[str]:
@@ -74,10 +75,11 @@ def with_new_scores(columns: Columns, table: Table, added: Sequence[Table]) -> C
 
 def interpret_in_keeping(table: Table, chosen: Columns, in_use: Columns, files: tuple[File, ...]) -> Dataset:
     """The class on screen stays positive, though other rows might suggest the other one."""
-    may_flip = bool(in_use.label) and not chosen.positive
+    may_flip = bool(in_use.positive) and not chosen.positive
     try:
         dataset = interpret(table, _with_score_class_kept(chosen, in_use), files)
-        if not may_flip or dataset.columns.label != in_use.label or is_same_class(dataset.columns, in_use):
+        is_other = dataset.columns.label != in_use.label or dataset.predictions.classes
+        if not may_flip or is_other or is_same_class(dataset.columns, in_use):
             return dataset
     except InputError as error:
         if not may_flip or error.choice != "positive" or suggested(table, chosen).label != in_use.label:

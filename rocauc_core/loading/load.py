@@ -9,7 +9,7 @@ from functools import partial
 from rocauc_core.errors import InputError, listed, quoted
 from rocauc_core.i18n import _
 from rocauc_core.ingest.combine import combine
-from rocauc_core.ingest.dataset import suggested
+from rocauc_core.ingest.interpret import suggested
 from rocauc_core.ingest.limits import MB
 from rocauc_core.ingest.readers.files import open_tables
 from rocauc_core.ingest.table import Table

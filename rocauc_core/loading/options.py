@@ -4,8 +4,9 @@ from collections.abc import Callable, Mapping
 from dataclasses import fields, replace
 from typing import Any, get_args
 
+from rocauc_core.analyses import campaign
 from rocauc_core.analyses.cutoffs import described
-from rocauc_core.errors import InputError, quoted
+from rocauc_core.errors import InputError, listed, quoted
 from rocauc_core.i18n import _
 from rocauc_core.ingest.readers.files import File
 from rocauc_core.loading.load import load
@@ -72,6 +73,11 @@ def under_its_rule(review: Review, say: Callable[[str], object]) -> Review:
     return replace(review, settings=settings)
 
 
+def no_such_model(review: Review, name: str) -> InputError:
+    names = listed(quoted(model.name) for model in review.models)
+    return InputError(_("There is no model {name}. The models are {names}.", name=quoted(name), names=names))
+
+
 def open_review(request: Request, options: Options, say: Callable[[str], object]) -> Review:
     """A saved choice that does not apply is named. One that was given as an option is refused."""
     reading = load(request)
@@ -80,10 +86,17 @@ def open_review(request: Request, options: Options, say: Callable[[str], object]
     for note in reading.request.notes:
         if note.about in ("segment", "value_column", "period", *DESIGN_ROLES) and options.get(note.about):
             raise InputError(note.say())
-        say(note.say())
+        if not (note.about == "model" and options.get("model") and not reading.review.settings.model):
+            say(note.say())
     review = reading.review
+    if options.get("model") and not review.settings.model:
+        raise no_such_model(review, options["model"])
     if options.get("period") and review.predictions.dates is None:
-        raise review.dataset.date_question or InputError(_("A period needs a column of dates."), "date")
+        raise review.dataset.questions.get("date_order") or InputError(_("A period needs a column of dates."), "date")
+    if question := campaign.open_question(review.active):
+        raise question
+    if review.predictions.classes and options.get("prevalence") and not review.settings.model:
+        raise InputError(_("A true share of positives is about one class. Say which."), "model")
     names = tuple(model.name for model in review.models)
     if options.get("lower_is_positive"):
         review = review.changed(lower_is_positive=names)

@@ -2,6 +2,7 @@
 
 from dataclasses import fields, replace
 
+from rocauc_core.ingest.columns.outputs import class_in_name
 from rocauc_core.ingest.prospects import Prospects, read_prospects
 from rocauc_core.ingest.table import Table
 from rocauc_core.ingest.words import fold
@@ -21,3 +22,13 @@ def read_customers(table: Table, chosen: Columns, reviewed: Columns, model: str 
             confidence_in=reviewed.confidence_in if len(reviewed.scores) == 1 else None,
         )
     return read_prospects(table, replace(hints, **own))
+
+
+def column_of_class(reviewed: Columns, name: str) -> str | None:
+    """In the settings of several classes, the model in use is a class and not a column."""
+    if reviewed.positive or not reviewed.scores or name in reviewed.scores:
+        return None
+    named = [column for column in reviewed.scores if class_in_name(column, frozenset([name]))]
+    if len(reviewed.scores) == 1 or len(named) == 1:
+        return (named or reviewed.scores)[0]
+    return None

@@ -8,24 +8,32 @@ from rocauc_core.formatting import count, money, percent
 from rocauc_core.i18n import _
 from rocauc_core.ingest.prospects import Prospects
 from rocauc_core.mailing.selection import Selection
-from rocauc_core.metrics.campaign import profit
 from rocauc_core.metrics.distribution import drift
+from rocauc_core.metrics.uplift import TestedPlan
 from rocauc_core.review import ModelReview
 
 
-def list_outlook(model: ModelReview, size: int, listed: int) -> tuple[str | None, str | None]:
+def list_outlook(
+    model: ModelReview, size: int, listed: int, held_out: float | None = None
+) -> tuple[str | None, str | None]:
     """What mailing `listed` of `size` people should earn, and a warning if the budget does not cover it."""
     if (economics := campaign.economics(model)) is None:
         return None, None
+    # Those held out are a random share of the best `listed`, and of the list as a whole.
+    best, kept = campaign.suggested_top(model, size), 1 - round((held_out or 0) * listed) / max(listed, 1)
+    earned = float(campaign.profit(model, economics, listed * kept, size * kept).scored)
+    if isinstance(plan := campaign.plan(model, size), TestedPlan) and listed == best:
+        earned -= kept * (plan.observed_profit - plan.profit)
+    listed = round(listed * kept)
     spend = money(float(economics.spend(listed)))
     outlook = _(
         "For a file of {size}, the best number is {best}. Mailing {listed} costs {spend}, for an expected profit of "
         "{profit}.",
         size=count(size),
-        best=count(campaign.suggested_top(model, size)),
+        best=count(best),
         listed=count(listed),
         spend=spend,
-        profit=money(float(profit(model.ranking.in_population(size=size), economics, listed).scored)),
+        profit=money(earned),
     )
     over = _(
         "This list costs {spend}, which is over the budget of {budget}.",

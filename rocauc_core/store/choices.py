@@ -17,6 +17,7 @@ class ListChoices:
     layout: Layout = field(default_factory=Layout)
     columns: Columns = field(default_factory=Columns)
     top: int | None = None
+    hold_out: float | None = None
 
 
 @dataclass(frozen=True)

@@ -10,6 +10,7 @@ from rocauc_core.formatting import count
 from rocauc_core.i18n import _
 from rocauc_core.ingest.columns.classes import LabelValue
 from rocauc_core.ingest.columns.scores import MOST_MODELS
+from rocauc_core.ingest.columns.wrapped import MOST_NUMBERS
 from rocauc_core.ingest.labels import label_values
 from rocauc_core.ingest.table import Table
 from rocauc_core.settings import Columns
@@ -17,7 +18,7 @@ from rocauc_core.ui import controls, show
 from rocauc_core.ui.design_form import design_form
 from rocauc_core.ui.workspace import Workspace
 
-MOST_CLASSES = 100
+MOST_CLASSES = MOST_NUMBERS
 
 
 def columns_form(space: Workspace, table: Table) -> None:
@@ -46,7 +47,7 @@ def columns_form(space: Workspace, table: Table) -> None:
             {name: name for name in table.columns if name != columns.label},
             list(columns.scores),
             lambda chosen: space.choose_columns(scores=tuple(chosen) or ("",)),
-            max_selections=MOST_MODELS,
+            max_selections=MOST_MODELS if columns.positive else None,
             select_all=False,
             help=_("Any number that ranks the rows: a probability, points or a measurement."),
         )
@@ -79,7 +80,17 @@ def _positive(space: Workspace, columns: Columns, values: list[LabelValue]) -> N
     if len(values) <= 2:
         controls.choice(label, "positive", names, next(iter(columns.positive), None), choose_one, help=about)
     else:
-        controls.choice(label, "positives", names, list(columns.positive), choose_several, help=about, select_all=False)
+        every = _("Each class in turn") if space.reading.review and not columns.positive else _("Choose")
+        controls.choice(
+            label,
+            "positives",
+            names,
+            list(columns.positive),
+            choose_several,
+            help=about,
+            select_all=False,
+            placeholder=every,
+        )
 
 
 def _other_classes(space: Workspace, columns: Columns, values: list[LabelValue]) -> None:

@@ -17,6 +17,7 @@ class Customers:
     table: Table | InputError | None = None
     columns: Columns = field(default_factory=Columns)
     top: int | None = None
+    hold_out: float | None = None
 
 
 def opened(file: File, layout: Layout) -> Table | InputError:

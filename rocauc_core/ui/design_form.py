@@ -6,6 +6,7 @@ import streamlit as st
 
 from rocauc_core.i18n import _
 from rocauc_core.ingest.dates import order_names
+from rocauc_core.ingest.labels import label_values
 from rocauc_core.ingest.table import Table
 from rocauc_core.settings import DESIGN_ROLES, Columns
 from rocauc_core.ui import controls
@@ -22,8 +23,8 @@ def design_form(space: Workspace, table: Table, columns: Columns) -> None:
 
         controls.choice(label, role, names, getattr(columns, role) or "", assign, help=about)
 
-    is_in_force = any((columns.split, columns.fold, columns.date, columns.subject))
-    with controls.section(_("Splits, folds, dates and subjects"), "design", is_open=is_in_force):
+    is_in_force = any((columns.split, columns.fold, columns.date, columns.subject, columns.treatment))
+    with controls.section(_("Splits, folds, dates, subjects and control groups"), "design", is_open=is_in_force):
         with st.container(horizontal=True):
             column(
                 "split",
@@ -40,6 +41,15 @@ def design_form(space: Workspace, table: Table, columns: Columns) -> None:
                 _("The patient or customer, where one has several rows. Intervals then count subjects."),
             )
         with st.container(horizontal=True):
+            column(
+                "treatment",
+                _("Mailed or held out"),
+                _("Says who was mailed, and who got nothing as a control."),
+                control=None,
+            )
+            if columns.treatment:
+                groups = {value.text: value.text for value in label_values(table, columns.treatment)[:20]}
+                controls.choice(_("Held out"), "control", groups, columns.control, _setter(space, "control"))
             part_choices(space)
             if columns.date_order:
                 controls.choice(

@@ -15,8 +15,8 @@ from rocauc_core.ingest.prospects import Prospects, prospects_of
 from rocauc_core.ingest.readers.files import File, open_table
 from rocauc_core.ingest.table import Table
 from rocauc_core.loading.prospects import read_customers
-from rocauc_core.mailing import notes
-from rocauc_core.mailing.rows import Rows, as_csv, as_xlsx, formula_note, ranked_rows
+from rocauc_core.mailing import control, notes
+from rocauc_core.mailing.rows import Rows, as_csv, as_xlsx, formula_note
 from rocauc_core.mailing.selection import Selection, passing, select
 from rocauc_core.memo import remembered
 from rocauc_core.render.sheets import SHEET_ROWS
@@ -45,16 +45,17 @@ def mailing_list(space: Workspace) -> None:
             show.alert("warning", warning)
 
     size = _size(space, prospects)
-    best, formulas = _selected(model, prospects, size)
-    rows = ranked_rows(prospects.table, best.rows)
-    outlook, over_budget = notes.list_outlook(model, prospects.size, size)
+    share = _share_held_out(space)
+    best, rows, held_out, formulas = _selected(model, prospects, size, share)
+    outlook, over_budget = notes.list_outlook(model, prospects.size, size, share)
     with st.container():
         show.note(outlook)
         show.alert("warning", over_budget)
         show.note(notes.tie_sentence(prospects, best))
+        show.note(control.held_out_sentence(rows, held_out))
     with st.container():
         show.preview(rows, most=50)
-    _files(rows)
+    _files(rows, held_out)
     show.alert("info", formulas)
 
 
@@ -64,9 +65,25 @@ def _warnings(model: ModelReview, prospects: Prospects, is_new: bool) -> list[st
 
 
 @remembered(worded=True)
-def _selected(model: ModelReview, prospects: Prospects, size: int) -> tuple[Selection, str | None]:
+def _selected(
+    model: ModelReview, prospects: Prospects, size: int, share: float | None
+) -> tuple[Selection, Rows, Rows | None, str | None]:
     best = select(prospects, size, lower=model.lower)
-    return best, formula_note(ranked_rows(prospects.table, best.rows))
+    rows, held_out = control.split_list(prospects, best.rows, share)
+    return best, rows, held_out, formula_note(rows)
+
+
+def _share_held_out(space: Workspace) -> float | None:
+    def hold_out(share: float | None) -> None:
+        control.require_share(share)
+        _change(space, hold_out=share)
+
+    about = _("They get nothing, so that next time's review can tell what the mailing adds. 10 is usual.")
+    share = space.source.customers.hold_out
+    controls.share(
+        _("Hold out as a control (%)"), "hold_out", share, hold_out, placeholder=_("None"), help=about, width=260
+    )
+    return share
 
 
 def _change(space: Workspace, **changes: Any) -> None:
@@ -77,7 +94,7 @@ def _receive(space: Workspace, files: list[File]) -> None:
     table = opened(files[0], Layout())
     if isinstance(table, InputError) and not table.choice:
         raise table  # no choice would mend it, so the file before it stays
-    space.source.customers = Customers(files[0], Layout(), table)
+    space.source.customers = Customers(files[0], Layout(), table, hold_out=space.source.customers.hold_out)
 
 
 def _size(space: Workspace, prospects: Prospects) -> int:
@@ -114,10 +131,13 @@ def _size(space: Workspace, prospects: Prospects) -> int:
     return top if way == "top" else over_threshold
 
 
-def _files(rows: Rows) -> None:
+def _files(rows: Rows, held_out: Rows | None) -> None:
     with st.container(horizontal=True):
         downloads.button(_("Download the list (Excel)"), "mailing_list.xlsx", partial(as_xlsx, rows), type="primary")
         downloads.button(_("Download the list (CSV)"), "mailing_list.csv", lambda: as_csv(rows))
+        if held_out:
+            label = _("Download the control group (do not mail)")
+            downloads.button(label, "control_do_not_mail.xlsx", partial(as_xlsx, held_out))
     show.note(_("To open the list in Excel, take the Excel file: Excel drops leading zeros when it opens a CSV."))
     if len(rows.numbers) >= SHEET_ROWS:
         show.alert(
@@ -137,9 +157,11 @@ def _read(
         if file is None:
             return prospects_of(review.dataset, model)
         # A file that did not open is tried again, so that its error is in the language in use.
-        return read_customers(
-            table if isinstance(table, Table) else open_table(file, layout), chosen, review.dataset.columns, model
-        )
+        reviewed, column = review.dataset.columns, model
+        if review.predictions.classes:
+            column = review.dataset.sources[model].column.title
+            reviewed = replace(reviewed, scores=(column,), positive=(model,))
+        return read_customers(table if isinstance(table, Table) else open_table(file, layout), chosen, reviewed, column)
     except InputError as error:
         return error.with_traceback(None)
 
@@ -181,4 +203,6 @@ def _file_form(space: Workspace, file: File, found: Prospects | InputError) -> N
             decimal_choice("list", chosen.decimal, lambda mark: choose(decimal=mark))
         sheet_choice("list", customers.layout, table, choose_layout)
         layout_form("list", customers.layout, table, choose_layout)
-    controls.button(_("Remove the new file"), lambda: setattr(space.source, "customers", Customers()))
+    controls.button(
+        _("Remove the new file"), lambda: setattr(space.source, "customers", Customers(hold_out=customers.hold_out))
+    )

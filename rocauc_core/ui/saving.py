@@ -2,10 +2,12 @@
 
 from dataclasses import replace
 
+from rocauc_core.analyses import classes
 from rocauc_core.errors import quoted
 from rocauc_core.i18n import _
 from rocauc_core.loading.load import Reading
 from rocauc_core.loading.request import Request
+from rocauc_core.measures import measure
 from rocauc_core.store import reviews
 from rocauc_core.store.choices import ListChoices, SavedChoices
 from rocauc_core.store.reviews import Content, Entry
@@ -16,12 +18,14 @@ from rocauc_core.ui.workspace import SAVED, Draft, Source, Stored, Workspace
 
 def save(space: Workspace, holder: str, name: str, *, as_copy: bool = False) -> Entry:
     source, model, customers = space.source, space.model, space.source.customers
-    mailing = ListChoices(bool(customers.file), customers.layout, customers.columns, customers.top)
+    mailing = ListChoices(bool(customers.file), customers.layout, customers.columns, customers.top, customers.hold_out)
     choices = SavedChoices(
         write_settings(space.review, source.reading.request.layouts).decode(), mailing, source.view, source.demo
     )
     over = source.stored.entry if source.stored and not as_copy else None
-    entry = reviews.save(holder, name, Content(source.files, choices.written()), model.name, model.estimate.auc, over)
+    overview = classes.overview(space.review)
+    result = (measure("macro").name, overview.averages["macro"].auc) if overview else (model.name, model.estimate.auc)
+    entry = reviews.save(holder, name, Content(source.files, choices.written()), *result, over)
     space.keep_as(source, entry)
     return entry
 
@@ -55,7 +59,7 @@ def _bring(space: Workspace, key: str, entry: Entry, content: Content, *, is_own
 
     def arrives(reading: Reading) -> Source:
         table = opened(file, mailing.layout) if file else None
-        customers = Customers(file, mailing.layout, table, mailing.columns, mailing.top)
+        customers = Customers(file, mailing.layout, table, mailing.columns, mailing.top, mailing.hold_out)
         source = Source(reading, dict(saved.view), customers, name=entry.name, demo=saved.demo)
         return replace(source, stored=Stored(entry, source.state)) if is_own else source
 

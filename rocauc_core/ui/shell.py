@@ -52,6 +52,7 @@ def _page(tab: Session, name: str, page: st.Page, hidden: set[str]) -> None:
         _settle(tab, name)
     if hidden != _hidden_pages(space):
         st.rerun()
+    _start_on_overview(space, name)
     refusals = [*tab.refusals, *downloads.failures()]
     sidebar(tab, refusals)
     with top:
@@ -64,14 +65,28 @@ def _page(tab: Session, name: str, page: st.Page, hidden: set[str]) -> None:
     downloads.tray()
 
 
+def _start_on_overview(space: Workspace, page: str) -> None:
+    """Several classes open on their overview, once. Other data leaves it."""
+    view = space.source.view
+    if not space.review.predictions.classes:
+        view.pop("has seen classes", None)
+        if page == "classes":
+            go_to("roc")
+    elif page != "data" and not view.get("has seen classes"):
+        view["has seen classes"] = True
+        if page != "classes":
+            go_to("classes")
+
+
 def _hidden_pages(space: Workspace) -> set[str]:
     """What a file does not have adds nothing to the screen."""
-    dataset = space.review.dataset
-    return (
-        set()
-        if dataset.columns.split or dataset.columns.fold or dataset.columns.date or dataset.date_question
-        else {"stability"}
-    )
+    dataset, columns = space.review.dataset, space.review.dataset.columns
+    is_wanted = {
+        "stability": columns.split or columns.fold or columns.date or "date_order" in dataset.questions,
+        "classes": dataset.predictions.classes,
+        "compare": not dataset.predictions.classes,
+    }
+    return {name for name, wanted in is_wanted.items() if not wanted}
 
 
 def _guarded_page(draw: Callable[[], object]) -> None:

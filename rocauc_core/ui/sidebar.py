@@ -88,17 +88,29 @@ def _in_use(space: Workspace) -> None:
     facts = {
         _("File"): review.dataset.table.name,
         _("Label"): review.predictions.label,
-        _("Positive class"): review.predictions.positive,
     }
+    if not review.predictions.classes:
+        facts[_("Positive class")] = review.predictions.positive
     if len(review.models) > 1:
-        names = {model.name: model.name for model in review.models}
-        controls.choice(_("Model"), "model", names, review.active.name, lambda name: space.change(model=name))
+        names, label = (
+            {model.name: model.name for model in review.models},
+            _("Model") if review.has_rivals else _("Positive class"),
+        )
+        controls.choice(label, "model", names, review.active.name, space.choose_model)
     else:
         facts[_("Model")] = review.active.name
     columns = review.dataset.columns
     show.facts(
         facts
-        | {name: column for name, column in ((_("Count"), columns.count), (_("Weight"), columns.weight)) if column}
+        | {
+            name: column
+            for name, column in (
+                (_("Count"), columns.count),
+                (_("Weight"), columns.weight),
+                (_("Control"), columns.control),
+            )
+            if column
+        }
     )
     with st.expander(_("True share of positives")):
         controls.share(

@@ -48,7 +48,7 @@ class Source:
     def state(self) -> object:
         """Opening a folded section is no change to warn of, so the view is left out."""
         request, customers = self.reading.request, self.customers
-        return request.files, request.choices, customers.file, customers.layout, customers.columns, customers.top
+        return request.files, request.choices, replace(customers, table=None)
 
     @property
     def has_changes(self) -> bool:
@@ -172,6 +172,18 @@ class Workspace:
         for name in changes:
             fitting.check(self.review.changed(**changes), name)
         self._adjust(lambda settings: replace(settings, **changes))
+
+    def choose_model(self, name: str) -> None:
+        """Each class of several has a true share of its own."""
+        before, settings = self.model.name, self.review.settings
+        if self.review.predictions.classes and name != before:
+            request = replace(self.source.reading.request, notes=())
+            label = self.review.predictions.label
+            shares = request.with_settings(Settings(prevalence=settings.prevalence))
+            shares = fitting.for_outcome(shares, (label, (before,)), (label, (name,)))
+            self.source.reading = replace(self.source.reading, request=shares.with_settings(settings))
+            self.change(prevalence=shares.choices.settings.prevalence)
+        self.change(model=name)
 
     def set_threshold(self, threshold: float | None) -> None:
         name = self.model.name

@@ -156,7 +156,10 @@ def test_every_analysis_has_a_frame_a_figure_and_words(name, language):
         "fold": np.arange(300) // 100,
         "date": ["2026-01", "2026-02"] * 150,
     }
-    view = getattr(two_models(lang=language, **EVERYTHING, **design), name)
+    review = two_models(lang=language, **EVERYTHING, **design, treatment=["mailed"] * 4 * 60 + ["control"] * 60)
+    if name == "classes":
+        review = evaluate(np.arange(300) % 3, np.random.default_rng(0).dirichlet([1, 1, 1], 300), lang=language)
+    view = getattr(review, name)
     frame = view.frame()
     assert (len(frame) or name == "weak_spots") and all(column.isascii() for column in frame.columns)
     assert not [column for column, kind in frame.dtypes.items() if len(frame) and kind == np.object_]

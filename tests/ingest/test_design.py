@@ -56,7 +56,7 @@ def test_day_and_month_are_asked_about():
     assert suggested.predictions.dates is None
     answers = {
         each.columns["date_order"]: with_column("date", cells, **each.columns)
-        for each in suggested.date_question.answers
+        for each in suggested.questions["date_order"].answers
     }
     assert {order: str(each.predictions.dates[0]) for order, each in answers.items()} == {
         "dmy": "2013-04-05",

@@ -8,7 +8,7 @@ import pytest
 from rocauc_core import InputError
 from rocauc_core.analyses.compare import pairs
 from rocauc_core.errors import Question
-from rocauc_core.ingest.dataset import suggested
+from rocauc_core.ingest.interpret import suggested
 from rocauc_core.ingest.labels import label_values
 from rocauc_core.ingest.prospects import prospects_of, read_prospects
 from rocauc_core.ingest.readers.files import open_table

@@ -40,6 +40,9 @@ class Inference:
             "margin": _(
                 "{column} holds a number for each class; the score is the one for {value} minus the other.", **w
             ),
+            "by_position": _(
+                "The numbers in {columns} are taken in order, as those of the classes 0, 1, 2 and so on.", **w
+            ),
             "stacked": _("{column} names the models {values}; their rows are paired by {second}.", **w),
             "stacked_unpaired": _("{column} names the models {values}; no id pairs their rows.", **w),
             "join": _("The files' rows are matched by {columns}.", **w),

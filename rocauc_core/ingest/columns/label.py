@@ -47,15 +47,15 @@ def find_label(columns: list[Profile], scores: list[Profile]) -> tuple[Profile, 
         claims = _without_constants(claims)
     predictions = [column for column in columns if predicted.is_named_prediction(column)]
     if not claims:
-        raise _predictions_only(predictions[0]) if predictions else _no_label()
+        raise predictions_only(predictions[0]) if predictions else _no_label()
     rivals = _rivals(claims, predictions, columns + scores)
     best = rivals[0]
     if len(rivals) == 1:
         fits = [column for column in predictions if _shares_classes(best, column, by_meaning=True)]
         if predictions and claims[best] < Claim.EVENT and not _could_be_predicted(best, fits, columns + scores):
-            raise _predictions_only(predictions[0], best)
+            raise predictions_only(predictions[0], best)
         if claims[best] == Claim.UNLIKELY and len(best.classes) <= 2:
-            raise _which(rivals)
+            raise which_label(rivals)
         # A file that has a prediction under its own name has no need to call it the label.
         if fits and claims[best] < Claim.EVENT:
             return best, [Inference("predicted_class", (fits[0].title, best.title))]
@@ -72,7 +72,7 @@ def find_label(columns: list[Profile], scores: list[Profile]) -> tuple[Profile, 
     others = [column for column in rivals if column not in truths]
     if len(truths) == 1 and all(_sign_of_prediction(column, outputs) for column in others):
         return truths[0], [Inference("predicted_class", (others[0].title, truths[0].title))]
-    raise _which(rivals)
+    raise which_label(rivals)
 
 
 def _claim(column: Profile) -> Claim:
@@ -219,10 +219,10 @@ def _unless_predicted(
     ):
         return others[0], [Inference("predicted_class", (label.title, others[0].title))]
     if others:
-        raise _which([*others, label])
+        raise which_label([*others, label])
     if output.is_distribution or (not is_cut and (is_long or says_confidence)):
         others = [column for column in claims if column is not label and claims[column] > Claim.UNLIKELY]
-        raise _which([*others, label]) if others else _predictions_only(label, label)
+        raise which_label([*others, label]) if others else predictions_only(label, label)
     return label, []
 
 
@@ -233,7 +233,7 @@ def _said(label: Profile, claims: dict[Profile, Claim]) -> list[Inference]:
     return [] if is_plain else [Inference("label", (label.title,))]
 
 
-def _which(rivals: list[Profile]) -> InputError:
+def which_label(rivals: list[Profile]) -> InputError:
     return ask(
         _("Which column is the label, the one that says what really happened: {names}?", names=names(rivals)),
         "label",
@@ -241,7 +241,7 @@ def _which(rivals: list[Profile]) -> InputError:
     )
 
 
-def _predictions_only(prediction: Profile, candidate: Profile | None = None) -> InputError:
+def predictions_only(prediction: Profile, candidate: Profile | None = None) -> InputError:
     message = _(
         "{column} seems to hold the model's predictions, and no other column looks like what really happened. "
         "Add a file with the true outcomes, or choose the label.",

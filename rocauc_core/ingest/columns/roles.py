@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from rocauc_core.errors import InputError, quoted
+from rocauc_core.errors import InputError
 from rocauc_core.i18n import _
 from rocauc_core.ingest.columns import amounts, design
 from rocauc_core.ingest.columns.inference import Inference
@@ -25,25 +25,15 @@ class Roles:
 
 
 def find_roles(table: Table, choice: Columns) -> Roles:
-    columns, inferences = profiles(table), []
+    columns = profiles(table)
     scores = list(dict.fromkeys(columns[table.find(name, "score")] for name in choice.scores))
     if len(scores) > MOST_MODELS:
         raise InputError(_("Choose at most {most} score columns.", most=MOST_MODELS), "score")
     label = columns[table.find(choice.label, "label")] if choice.label else None
-    count = columns[table.find(choice.count, "count")] if choice.count else None
-    weight = columns[table.find(choice.weight, "weight")] if choice.weight else None
     predicted = columns[table.find(choice.confidence_in, "confidence_in")] if choice.confidence_in else None
     models = columns[table.find(choice.model_column, "model_column")] if choice.model_column else None
-    taken = list(filter(None, (label, count, weight, predicted, models, *scores)))
-    if repeated := [column for column in taken if taken.count(column) > 1]:
-        raise InputError(_("Column {column} is chosen for two roles.", column=quoted(repeated[0].title)), "score")
-
-    if choice.count is None and (found := amounts.find_count(columns)) and found not in taken:
-        count = found
-        inferences.append(Inference("count", (count.title,)))
-    if choice.weight is None and (found := amounts.find_weight(columns)) and found not in taken:
-        weight = found
-        inferences.append(Inference("weight", (weight.title,)))
+    taken = list(filter(None, (label, predicted, models, *scores)))
+    count, weight, inferences = amounts.find_amounts(columns, choice, [column.title for column in taken])
     grouping = [columns[table.find(name, role)] for role in DESIGN_ROLES if (name := getattr(choice, role))]
     free = [
         column

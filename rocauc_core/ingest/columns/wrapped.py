@@ -14,7 +14,7 @@ from rocauc_core.ingest import memory, words
 from rocauc_core.ingest.table import Table
 from rocauc_core.predictions import Bools, Floats
 
-_MOST_NUMBERS = 100
+MOST_NUMBERS = 200  # and so the most classes
 _TYPE_AROUND_VALUE = r"np\.\w+\(([^()]*)\)"
 _NUMBER = r"[+-]?[0-9]*\.?[0-9]+\.?(?:[eE][+-]?[0-9]+)?"
 # A list may stand alone, inside a call such as tensor(...), or as the values of a dense vector's struct.
@@ -74,7 +74,7 @@ def _parse(cells: pl.Series) -> Vectors:
         return _named(text)
     lengths = lists.list.len()
     width = int(lengths.drop_nulls().mode().sort()[-1])
-    if width > _MOST_NUMBERS:
+    if width > MOST_NUMBERS:
         return Vectors(np.full((len(cells), 1), np.nan), ())
     numbers = np.column_stack(
         [lists.list.get(index, null_on_oob=True).cast(pl.Float64, strict=False).to_numpy() for index in range(width)]
@@ -88,7 +88,7 @@ def _named(cells: pl.Series) -> Vectors:
     for row, cell in enumerate(cells):
         for name, number in _by_class(_decoded(cell)).items():
             if name not in by_class:
-                if len(by_class) == _MOST_NUMBERS:
+                if len(by_class) == MOST_NUMBERS:
                     return Vectors(np.full((len(cells), 1), np.nan), ())
                 memory.require(16 * len(cells))
                 by_class[name] = np.full(len(cells), np.nan)
