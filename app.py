@@ -4,7 +4,7 @@ from pathlib import Path
 
 import streamlit as st
 
-from rocauc_core.analyses import analyses
+from rocauc_core.analyses import analyses, section_titles
 from rocauc_core.i18n import _
 from rocauc_core.server.guard import MIDDLEWARE
 from rocauc_core.server.lifespan import lifespan
@@ -15,7 +15,7 @@ PAGES = Path(__file__).parent / "pages"
 
 
 def pages(hidden: set[str]) -> dict[str, st.Page]:
-    titles = {each.page: each.section for each in analyses().values() if each.page}
+    titles = {each.page: section_titles()[each.section] for each in analyses().values() if each.page}
     titles |= {"data": _("Data"), "report": _("Save and share"), "learn": _("Learn")}
     return {
         name: st.Page(

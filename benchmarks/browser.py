@@ -59,7 +59,7 @@ def _upload_and_slide(browser: Browser, url: str, size: int, watched: str) -> tu
 
         def upload(app: Visitor = app, path: Path = path) -> None:
             before = app.page.evaluate("document.querySelector('.js-line')?.getAttribute('d') ?? ''")
-            app.page.locator("input[type=file]").set_input_files(path)
+            app.page.locator("input[type=file]").first.set_input_files(path)
             is_drawn = "(before) => (document.querySelector('.js-line')?.getAttribute('d') ?? before) !== before"
             app.page.wait_for_function(is_drawn, arg=before, timeout=600_000)
 

@@ -23,6 +23,13 @@ def move_to_best() -> None:
         set_mailed(plan.mailed)
 
 
+def best_number() -> None:
+    if campaign.plan(model):
+        with st.container(key="best", horizontal=True, vertical_alignment="center"):
+            show.lead(campaign.plan_sentence(model))
+            controls.button(_("Move the slider to the best number"), move_to_best)
+
+
 def explorer() -> None:
     show.alert("info", correction(review))
     show.alert("warning", uplift.not_random(model))
@@ -76,14 +83,16 @@ def earnings() -> None:
             lambda name: space.change(value_column=name or None),
         )
     if campaign.plan(model):
-        show.blocks(campaign.blocks(model))
-        controls.button(_("Move the slider to the best number"), move_to_best)
+        show.note(f"{campaign.plan_sentence(model)} {campaign.on_slider(model)}")
+        show.blocks(list(campaign.blocks(model))[1:])
     elif campaign.open_question(model):
         show.alert("info", _("Answer the question above to see the profit."))
     else:
         show.note(_("Enter a cost per item and a value per response to see the most profitable number to mail."))
 
 
+with st.container():
+    best_number()
 explorer()
 if (part := controls.section(_("Lift curve and deciles"), "lift")).open:
     with part:

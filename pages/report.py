@@ -4,13 +4,14 @@ from functools import partial
 
 import streamlit as st
 
-from rocauc_core.analyses import summary
+from rocauc_core.analyses import section_titles, summary
 from rocauc_core.analyses.basics import correction
 from rocauc_core.errors import InputError
 from rocauc_core.hosting import hosting
 from rocauc_core.i18n import _
 from rocauc_core.render.text import sentences
-from rocauc_core.report import render
+from rocauc_core.report import chosen_sections, possible_sections, render
+from rocauc_core.settings import SectionName
 from rocauc_core.store.settings_file import write_settings
 from rocauc_core.ui import controls, downloads, show
 from rocauc_core.ui.my_reviews import holder_of, my_reviews
@@ -31,10 +32,24 @@ def saving(holder: str) -> None:
             part(tab, holder)
 
 
+def choose_sections(chosen: list[SectionName]) -> None:
+    """One that does not apply yet has not been turned down."""
+    later = [name for name in section_titles() if name not in possible_sections(searched)]
+    space.change(sections=(*later, *chosen))
+
+
 def files() -> None:
     st.subheader(_("Download"), anchor=False)
     show.note(_("Every file has all the models, with the thresholds and costs that are set now."))
     show.alert("info", correction(review))
+    controls.choice(
+        _("The report opens on a one-page summary. Sections that follow it"),
+        "sections",
+        {name: section_titles()[name] for name in possible_sections(searched)},
+        chosen_sections(searched),
+        choose_sections,
+        widget=st.pills,
+    )
     page = _(
         "One file that opens without a network, with a working slider. It holds no rows of your data. Print it for a "
         "PDF."
@@ -57,7 +72,7 @@ def files() -> None:
             _("Results (JSON)"),
             "review.json",
             partial(render, searched, "json"),
-            _("Every number in full precision, for programs."),
+            _("Every number in full precision, for programs. It names every segment, however small."),
         ),
     ]
     for label, name, build, about in offers:
@@ -67,7 +82,7 @@ def files() -> None:
         with words:
             show.note(about)
     controls.bootstrap_switch()
-    show.note(_("For a figure, use the SVG and PNG buttons above any chart."))
+    show.note(_("For a figure, use the ↓ above any chart."))
 
 
 with st.container():

@@ -18,6 +18,7 @@ from rocauc_core.ui.session import workspace
 
 space = workspace()
 review, model, rules = space.review, space.model, space.review.settings.rules
+advice = summary.useless_start(model)
 
 
 def answer() -> None:
@@ -50,8 +51,9 @@ def move_to(goal: Goal) -> None:
         space.set_threshold(usable(space.model.sample, cutoff))
 
 
-def suggested_cutoffs() -> None:
-    with st.container(horizontal=True, vertical_alignment="center"):
+def rule_buttons() -> None:
+    """Beside the slider that they move."""
+    with st.container(key="rules", horizontal=True, vertical_alignment="center", gap="xsmall"):
         st.markdown(_("Move the threshold to:"), width="content")
         for goal, rule in rules.items():
             cutoff, term = model.cutoff(rule), cutoffs.described(rule)
@@ -60,9 +62,15 @@ def suggested_cutoffs() -> None:
                 partial(move_to, goal),
                 icon=":material/check:" if cutoff and cutoffs.is_in_force(model, cutoff) else None,
                 key=f"cutoff.{goal}",
+                type="primary" if advice and rule == summary.better_rule(model) else "secondary",
                 help=term.meaning if cutoff else _("No threshold reaches this."),
                 disabled=cutoff is None,
             )
+        if advice:
+            show.note(advice)
+
+
+def suggested_cutoffs() -> None:
     show.table(cutoffs.table(model))
     with controls.section(_("Add costs or a requirement"), "costs"):
         with st.container(horizontal=True):
@@ -90,6 +98,7 @@ def suggested_cutoffs() -> None:
                 partial(set_constraint, "max_flagged"),
                 whole=True,
             )
+        show.note(_("Each rule gets a row in the table, and a button above the slider."))
         if "min_cost" in rules:
             show.draw(cutoffs.cost_chart(model))
 
@@ -125,7 +134,9 @@ def rows_behind_matrix() -> None:
     show.note(formulas_in_cell(model, cell))
 
 
-answer()
+with st.container():
+    answer()
+rule_buttons()
 explorer()
 if (part := controls.section(_("Specificity, accuracy, NPV, MCC and intervals"), "measures")).open:
     with part:

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Literal
 
@@ -20,7 +20,7 @@ class Sentence:
     """One that stands out. Any other is a plain string."""
 
     text: str
-    tone: Literal["lead", "caution"]
+    tone: Literal["lead", "caution", "heading"]
     detail: str | None = None
 
 
@@ -111,6 +111,7 @@ class Axis:
     span: tuple[float, float] | None = None
     logarithmic: bool = False
     from_zero: bool = False
+    clinical: str = ""  # its title in a medical paper
 
 
 @dataclass(frozen=True, eq=False)
@@ -123,6 +124,7 @@ class Chart:
     y: Axis
     height: int = 380
     follows: tuple[str, ...] = ()
+    is_half: bool = False  # two such stand side by side
 
 
 # Columns of equal length. Numbers place markers; those named "…_text" are shown.
@@ -155,11 +157,26 @@ class Slider:
     prefer_last: bool = False  # of the stops at a clicked point
     table: LiveTable | None = None  # in the place of charts
 
+    def still(self, number: int = 0) -> Chart:
+        """One of its charts, with the stop in force drawn in."""
+        chart = self.charts[number]
+        x, *y = (self.current[column] for column in chart.follows[1:])
+        name, top = (
+            f"{self.label} {self.current['value_text'][0]}",
+            max(max(filter(None, each.y), default=0) for each in chart.series),
+        )
+        mark = Series(name, x, y[0], "ring", chart.series[0].model) if y else Series(name, x * 2, [0, top], "baseline")
+        return replace(chart, series=[*chart.series, mark], follows=())
+
 
 # A drawing is made only for a medium that shows it.
 Drawing = Callable[[], Chart | Slider]
 Block = str | Sentence | Table | Drawing
 Blocks = Iterable[Block | None]
+
+
+def heading(text: str) -> Sentence:
+    return Sentence(text, "heading")
 
 
 def caution(text: str | None) -> Sentence | None:

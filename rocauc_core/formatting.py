@@ -29,8 +29,8 @@ def width(text: str) -> int:
 
 
 def count(value: float) -> str:
-    """Weights and cut ties make fractions of people; they show only while they matter."""
-    return f"{value:,.0f}" if abs(value) >= 1000 else f"{round(value, 1 if abs(value) >= 1 else 2) + 0:,g}"
+    """People are whole. Weights and cut ties make fractions of them, which show only in a handful."""
+    return f"{value:,.0f}" if abs(value) >= 10 else f"{round(value, 1 if abs(value) >= 1 else 2) + 0:,g}"
 
 
 def percent(value: float) -> str:

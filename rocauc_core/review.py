@@ -26,6 +26,7 @@ class Review:
     dataset: Dataset
     settings: Settings = field(default_factory=Settings)
     memo: dict[object, Any] = field(default_factory=dict)  # shared by the reviews that `changed` makes
+    start: str | None = None  # the model in use until one is chosen; by default the first
 
     def changed(self, **settings: Any) -> "Review":
         return replace(self, settings=replace(self.settings, **settings))
@@ -64,7 +65,7 @@ class Review:
     @property
     def active(self) -> "ModelReview":
         models = self.models
-        return next((model for model in models if model.name == self.settings.model), models[0])
+        return next((model for model in models if model.name == (self.settings.model or self.start)), models[0])
 
     @property
     def detailed(self) -> list["ModelReview"]:

@@ -14,6 +14,10 @@ from rocauc_core.metrics.cutoffs import Constraint, Goal, Rule
 DecimalMark = Literal[".", ","]
 Combine = Literal["id", "position", "separate", "parts"]
 DateOrder = Literal["dmy", "mdy", "ymd"]
+SectionName = Literal[
+    "summary", "classes", "threshold", "mailing", "compare", "calibration", "stability", "weak_spots", "segments",
+    "account", "methods"
+]  # fmt: skip
 
 # The fields of Columns that say how rows belong together.
 DESIGN_ROLES: tuple[Choice, ...] = ("split", "fold", "date", "subject", "treatment")
@@ -87,6 +91,7 @@ class Settings:
     period: Period | None = None
     bootstrap: bool = False
     weak_spots: bool = False  # whether reports search for them
+    sections: tuple[SectionName, ...] = ()  # of a report; none is "those that bear on this review"
 
     def __post_init__(self) -> None:
         for threshold in self.thresholds.values():
@@ -125,6 +130,12 @@ class Settings:
             rules.append(Rule("min_cost", false_alarm=self.cost_fp, miss=self.cost_fn))
         rules += [Rule(goal, limit) for goal, limit in self.constraints.items()]
         return {rule.goal: rule for rule in rules}
+
+    @property
+    def own_rules(self) -> list[Rule]:
+        """Those that the user set, requirements before costs."""
+        own = [rule for goal, rule in self.rules.items() if goal in (*self.constraints, "min_cost")]
+        return sorted(own, key=lambda rule: rule.goal == "min_cost")
 
     @property
     def partial_auc_limit(self) -> float:

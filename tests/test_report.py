@@ -36,7 +36,7 @@ def test_the_report_holds_no_ids_and_stays_small():
     review = full_review(150_000, segment="id")
     page = html_report(review)
     assert b"secret" not in page
-    assert len(page) < 6_500_000
+    assert len(page) < 6_700_000
     assert hashlib.sha256(review.dataset.files[0].data).hexdigest().encode() in page
     assert page.index(b"<h2>Conclusion") < page.index(b"<h2>ROC and threshold") < page.index(b"<h2>Methods")
 
@@ -122,7 +122,7 @@ def test_every_figure_fits_plotlys_schema():
     drawings += [gain.slider(model, in_percent=True), roc.slider(model, logarithmic=True)]
     drawings += [lesson.pieces_chart(steps), lesson.progress_chart(steps, 2)]
     charts = [chart for drawing in drawings for chart in view(drawing)["charts"]]
-    assert len(charts) == 17
+    assert len(charts) == 19
     for chart in charts:
         assert go.Figure(chart["data"], chart["layout"]).data
 

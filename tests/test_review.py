@@ -209,4 +209,9 @@ def test_words_never_claim_more_than_the_data():
     assert "does not show that they are equal" in compare.headline(demo("three_models"))
     assert "ranks better" in compare.headline(demo("direct_mail"))
     assert [percent(share) for share in (0.00004, 0.99999, 1, np.nan)] == ["0.0040%", "99.9990%", "100.0%", "–"]
-    assert [count(945.333), count(15000.0), exact(0.1 + 0.2)] == ["945.3", "15,000", "0.30000000000000004"]
+    assert [count(945.333), count(0.8), count(15000.0), exact(0.1 + 0.2)] == [
+        "945",
+        "0.8",
+        "15,000",
+        "0.30000000000000004",
+    ]

@@ -1,10 +1,11 @@
 import sys
 
 import pandas as pd
-from sklearn.metrics import confusion_matrix, roc_auc_score, roc_curve
+from sklearn.metrics import auc, roc_curve
 
-rows = pd.read_csv(sys.argv[1])
-labels, scores, weights = rows["label"], rows["score"], rows["weight"] if "--weight" in sys.argv else None
-print(roc_auc_score(labels, scores, sample_weight=weights))
-print(len(roc_curve(labels, scores, sample_weight=weights)[0]))
-print(confusion_matrix(labels, scores >= 0.5, sample_weight=weights))
+columns = ["label", "score", *["weight"] * ("--weight" in sys.argv)]
+rows = pd.read_csv(sys.argv[1], usecols=columns, engine="pyarrow")
+labels, scores, weights = rows["label"], rows["score"], rows.get("weight")
+fpr, tpr, thresholds = roc_curve(labels, scores, sample_weight=weights)
+at_half = (thresholds >= 0.5).sum() - 1
+print(auc(fpr, tpr), tpr[at_half], fpr[at_half])

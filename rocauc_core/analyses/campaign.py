@@ -1,6 +1,6 @@
 """What a mailing earns, and the best number to mail."""
 
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from functools import partial
 from typing import Any
 
@@ -136,13 +136,15 @@ def plan_sentence(model: ModelReview) -> str:
     return result + " " + _("Profit sets this number: mailing more or fewer would not earn more.")
 
 
-def _chart(model: ModelReview, prices: Economics, best: Plan) -> Chart:
+def chart(model: ModelReview) -> Chart:
+    prices, best = economics(model), plan(model)
+    assert prices and best
     mailed = uplift.judged(model, best.mailed) if model.has_control else gain.points(model, 1, best.mailed).mailed
     earned = profit(model, prices, mailed)
     series = [
         Series(_("In score order"), mailed, earned.scored, "line", model.index),
         Series(_("At random"), mailed, earned.random, "baseline"),
-        Series(_("Best number"), [best.mailed], [best.profit], "star", model.index),
+        Series(_("Best number"), [best.mailed], [profit(model, prices, best.mailed).scored], "star", model.index),
     ]
     if model.has_control:
         low, high = experiments.uplift(_earnings(model), model.mailing.population, mailed).extra_ci
@@ -156,21 +158,32 @@ def _chart(model: ModelReview, prices: Economics, best: Plan) -> Chart:
     return Chart(_("Profit curve"), series, *axes, 340, ("mailed", "value"))
 
 
-def blocks(model: ModelReview) -> Blocks:
-    if not ((prices := economics(model)) and (best := plan(model))):
-        return
+def table(model: ModelReview) -> Table:
+    keys, best = ["mailed", "responses", "spend", "profit", "roi", "random_profit"], plan(model)
+    assert best is not None
+    if not model.has_control:
+        return Table(_("Best campaign"), keys, [asdict(best)])
+    names = {
+        "responses": measure("extra"),
+        "observed_profit": replace(measure("profit"), name=_("Profit on these rows")),
+        "profit": replace(measure("profit"), name=_("Profit to expect")),
+    }
+    keys = ["mailed", "responses", "spend", "observed_profit", "random_profit", "profit", "roi"]
+    return Table(_("Best campaign"), keys, [asdict(best)], names)
+
+
+def on_slider(model: ModelReview) -> str:
     at = results(model)["gain"]
-    on_slider = _(
+    return _(
         "Mailing {mailed}, the number on the slider, earns {scored} in score order against {random} at random.",
         mailed=count(at["mailed"]),
         scored=money(float(at["profit"])),
         random=money(float(at["random_profit"])),
     )
-    yield Sentence(plan_sentence(model), "lead", on_slider)
-    if best.mailed or not model.has_control:
-        keys, names = (
-            ["mailed", "responses", "spend", "profit", "roi", "random_profit"],
-            {"responses": measure("extra")},
-        )
-        yield Table(_("Best campaign"), keys, [asdict(best)], names if model.has_control else {})
-    yield partial(_chart, model, prices, best)
+
+
+def blocks(model: ModelReview) -> Blocks:
+    if best := plan(model):
+        yield Sentence(plan_sentence(model), "lead", on_slider(model))
+        yield table(model) if best.mailed or not model.has_control else None
+        yield partial(chart, model)

@@ -5,7 +5,7 @@ from functools import partial
 
 import numpy as np
 
-from rocauc_core.analyses import roc
+from rocauc_core.analyses import compare, roc
 from rocauc_core.analyses.basics import auc_range, auc_record, correction, too_small
 from rocauc_core.blocks import Blocks, Chart, Record, Sentence, Table, caution
 from rocauc_core.errors import listed, quoted
@@ -84,9 +84,8 @@ def _of_each(review: Review, found: Overview) -> list[Record]:
     ]
 
 
-def _weakest_first(review: Review) -> list[ModelReview]:
-    aucs = review.of_each(lambda model: model.estimate.auc)
-    return sorted(review.models, key=lambda model: aucs[model.index])
+def weakest_first(review: Review) -> list[ModelReview]:
+    return compare.ranked(review)[::-1]
 
 
 def results(review: Review) -> Record:
@@ -100,7 +99,7 @@ def results(review: Review) -> Record:
         "matrix": [[int(cell) if cell.is_integer() else cell for cell in row] for row in found.matrix.tolist()],
         "accuracy": found.accuracy,
         "each": [{key: row[key] for key in keys} for row in _of_each(review, found)],
-        "weakest": _weakest_first(review)[0].name,
+        "weakest": weakest_first(review)[0].name,
         "most_confused": [found.names[at] for at in found.confusions[0]] if found.confusions else None,
         "without_column": found.without_column,
         "without_rows": found.without_rows,
@@ -109,7 +108,7 @@ def results(review: Review) -> Record:
 
 
 def headline(review: Review, found: Overview) -> Blocks:
-    macro, (weakest, following, *_others) = found.averages["macro"], _weakest_first(review)
+    macro, (weakest, following, *_others) = found.averages["macro"], weakest_first(review)
     said = [
         _("The mean AUC of {classes} classes is {auc}.", classes=len(review.models), auc=decimal(macro.auc)),
         _("The weakest here is {name}, at {auc}.", name=quoted(weakest.name), auc=decimal(weakest.estimate.auc)),
@@ -118,7 +117,7 @@ def headline(review: Review, found: Overview) -> Blocks:
         times = count(found.matrix[a, b] + found.matrix[b, a])
         said.append(
             _(
-                "{a} and {b} are confused most often: {times} times.",
+                "{a} and {b} are confused most often (cases: {times}).",
                 a=quoted(found.names[a]),
                 b=quoted(found.names[b]),
                 times=times,
@@ -162,7 +161,7 @@ def headline(review: Review, found: Overview) -> Blocks:
 def chart(review: Review) -> Chart:
     """Among many classes, only the weakest are named."""
     many = len(review.models) > _MOST_NAMED_CURVES
-    named = _weakest_first(review)[:5] if many else review.models
+    named = weakest_first(review)[:5] if many else review.models
     others = [model for model in review.models if model.name not in [each.name for each in named]]
     curves = [roc.coarse_curve(model.name, model.sample, "strand", 0) for model in others]
     curves += [roc.coarse_curve(model.name, model.sample, "peer", colour) for colour, model in enumerate(named, many)]

@@ -81,7 +81,13 @@ def pairs(review: Review) -> list[Pair]:
 
 
 def ranked(review: Review) -> list[ModelReview]:
-    return sorted(review.models, key=lambda model: -model.estimate.auc)
+    aucs = review.of_each(lambda model: model.estimate.auc)
+    return sorted(review.models, key=lambda model: -aucs[model.index])
+
+
+def on_best(review: Review) -> Review:
+    """Until the user chooses a model."""
+    return replace(review, start=ranked(review)[0].name) if review.has_rivals else review
 
 
 def ranked_pairs(review: Review) -> list[Pair]:

@@ -11,6 +11,8 @@ from rocauc_core.blocks import Blocks, Chart, Record, Sentence, Series, Table, c
 from rocauc_core.errors import quoted
 from rocauc_core.formatting import Range, decimal
 from rocauc_core.i18n import _
+from rocauc_core.ingest.columns.profile import Profile
+from rocauc_core.ingest.features import names_people
 from rocauc_core.memo import remembered
 from rocauc_core.metrics import folds
 from rocauc_core.metrics.groups import Group, groups, rows_by_code
@@ -26,7 +28,12 @@ def found(model: ModelReview) -> dict[str, Group]:
     model.review.require_memory()
     members = rows_by_code(given.codes, len(given.values), model.used)
     every = groups(model.predictions, model.model.scores, model.sample, members)
-    return {value: fold for value, fold in zip(given.values, every, strict=True) if fold.rows}
+    table, values = model.review.dataset.table, list(given.values)
+    # Where one subject is left out at a time, a fold's name is a person's.
+    is_one_subject = any(fold.subjects is not None and len(fold.subjects) == 1 for fold in every)
+    if is_one_subject or names_people(Profile(table, table.find(given.column))):
+        values = [f"#{number}" for number in range(1, len(values) + 1)]
+    return {value: fold for value, fold in zip(values, every, strict=True) if fold.rows}
 
 
 def _with_auc(model: ModelReview) -> dict[str, Group]:

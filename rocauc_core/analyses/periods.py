@@ -28,6 +28,7 @@ class Timeline:
     period: Period
     slices: list[Slice]
     undated: int
+    column: str
     parts: list[str]  # those that it follows
     ranking: stability.RankingShift | None
     scores: stability.ScoreShift | None
@@ -76,7 +77,14 @@ def timeline(model: ModelReview) -> Timeline | None:
         stability.score_shift([each.scored for each in found]),
     )
     followed = [parts.values[at] for at in parts.in_time] if parts else []
-    return Timeline(period, found, int(np.count_nonzero(is_wanted & ~is_dated)), followed, *shifts)
+    return Timeline(
+        period,
+        found,
+        int(np.count_nonzero(is_wanted & ~is_dated)),
+        model.review.dataset.columns.date or "",
+        followed,
+        *shifts,
+    )
 
 
 @remembered()
@@ -143,6 +151,7 @@ def headline(found: Timeline) -> Sentence:
             if scores.is_lasting
             else _("The scores were different in {periods}: their PSI against {first} reaches {psi}.", **w)
         )
+    steady.append(_("The dates are those in {column}.", column=quoted(found.column)))
     if found.parts:
         steady.append(_("These are the rows of {parts}.", parts=listed(map(quoted, found.parts))))
     span = {"first": names[0], "last": names[-1]}
@@ -213,6 +222,10 @@ def _chart(
     return Chart(title, series, Axis(period_names()[found.period], "names"), y, 290)
 
 
+def auc_chart(model: ModelReview) -> Chart:
+    return _chart(model, _("AUC over time, with 95% intervals"), Axis(_("AUC")), {"auc": "track"})
+
+
 def charts(model: ModelReview) -> list[Drawing]:
     shares: dict[str, Look] = {
         "positive_rate": "track",
@@ -220,7 +233,7 @@ def charts(model: ModelReview) -> list[Drawing]:
     }
     chart, share = partial(partial, _chart, model), Axis(_("Share of rows"), "percent", from_zero=True)
     return [
-        chart(_("AUC over time, with 95% intervals"), Axis(_("AUC")), {"auc": "track"}),
+        partial(auc_chart, model),
         chart(
             _("PSI over time"),
             Axis(_("PSI"), from_zero=True),
@@ -240,7 +253,12 @@ def charts(model: ModelReview) -> list[Drawing]:
 
 def blocks(model: ModelReview) -> Blocks:
     if question := model.review.dataset.questions.get("date_order"):
-        yield caution(_("Nothing is shown over time. {question}", question=f"{question} [--date-order]"))
+        yield caution(
+            _(
+                "Nothing is shown over time. {question}",
+                question=f"{question} [--{question.options[0].replace('_', '-')}]",
+            )
+        )
     if found := timeline(model):
         yield headline(found)
         yield caution(unread(model))

@@ -1,6 +1,7 @@
 """The ROC curve and the scores' distributions, under the live threshold."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -54,12 +55,14 @@ def on_roc_axes(
     title: str, series: Sequence[Series], height: int, follows: tuple[str, ...] = (), lowest_fpr: float = 0
 ) -> Chart:
     """With `lowest_fpr`, the horizontal axis is logarithmic and starts there."""
-    x = Axis(_("False positive rate (FPR)"), "share")
+    x = Axis(_("False positive rate (FPR)"), "share", clinical=_("1 − specificity"))
     if lowest_fpr:
-        x = Axis(x.title, "percent", (lowest_fpr, 1.05), logarithmic=True)
+        x = replace(x, kind="percent", span=(lowest_fpr, 1.05), logarithmic=True)
     diagonal = np.geomspace(lowest_fpr, 1, 60) if lowest_fpr else [0, 1]
     every = [*series, Series(_("Guessing"), diagonal, diagonal, "guide")]
-    return Chart(title, every, x, Axis(_("True positive rate (TPR)"), "share"), height, follows)
+    return Chart(
+        title, every, x, Axis(_("True positive rate (TPR)"), "share", clinical=_("Sensitivity")), height, follows
+    )
 
 
 def companions(model: ModelReview) -> list[ModelReview]:

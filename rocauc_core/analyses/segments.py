@@ -113,7 +113,9 @@ def _gap_sentence(some: Sequence[Segment], rates: dict[str, Rate], at: int) -> s
 
 
 def _ratio_sentence(some: Sequence[Segment], rates: dict[str, Rate], at: int) -> str:
-    flagged = {name_of(some[place]): rates["flagged_share"].value[place, at] for place in gaps.comparable(some)}
+    shares = rates["flagged_share"]
+    large = (place for place in gaps.comparable(some) if shares.cases[place, at] >= SMALL_CLASS)
+    flagged = {name_of(some[place]): shares.value[place, at] for place in large}
     if len(set(flagged.values())) < 2:
         return ""
     least, most = (pick(flagged, key=flagged.__getitem__) for pick in (min, max))

@@ -4,11 +4,13 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Literal
 
+import numpy as np
+
 from rocauc_core.analyses import compare, roc
 from rocauc_core.analyses.grouped import Slice, slices, unread
-from rocauc_core.blocks import Blocks, Chart, Record, Sentence, Table
+from rocauc_core.blocks import Blocks, Chart, Record, Sentence, Table, caution
 from rocauc_core.errors import quoted
-from rocauc_core.formatting import decimal
+from rocauc_core.formatting import decimal, percent
 from rocauc_core.i18n import _
 from rocauc_core.memo import remembered
 from rocauc_core.metrics.delong import Comparison, compare_unpaired
@@ -100,6 +102,27 @@ def headline(model: ModelReview) -> str:
     }[verdict.verdict]
 
 
+@remembered()
+def _seen_in_training(model: ModelReview) -> float:
+    """The share of the evaluated rows whose subject also has training rows."""
+    parts, subjects = model.predictions.parts, model.predictions.subjects
+    if not parts or subjects is None or parts.stages[parts.evaluated] == Stage.TRAINING:
+        return 0.0
+    training = [at for at, stage in enumerate(parts.stages) if stage == Stage.TRAINING]
+    return float(np.isin(subjects[model.used], subjects[np.isin(parts.codes, training)]).mean())
+
+
+def leak(model: ModelReview) -> str | None:
+    if not (share := _seen_in_training(model)):
+        return None
+    return _(
+        "{share} of the reviewed rows have a {column} that is also in the training rows. On new ones, the model may "
+        "do worse.",
+        share=percent(share),
+        column=quoted(model.review.dataset.columns.subject or ""),
+    )
+
+
 def table(model: ModelReview) -> Table:
     every, parts = found(model), model.predictions.parts
     assert parts is not None
@@ -126,4 +149,4 @@ def _chart(model: ModelReview) -> Chart:
 
 def blocks(model: ModelReview) -> Blocks:
     if found(model):
-        yield from (Sentence(headline(model), "lead"), partial(_chart, model), table(model))
+        yield from (Sentence(headline(model), "lead"), caution(leak(model)), partial(_chart, model), table(model))

@@ -1,19 +1,24 @@
 """How good a model is, in a few sentences."""
 
 import re
+from dataclasses import replace
 
 import numpy as np
 
-from rocauc_core.analyses import campaign, compare, gain, periods, splits, threshold, uplift, weak_spots
+from rocauc_core.analyses import campaign, compare, cutoffs, gain, periods, splits, threshold, uplift, weak_spots
 from rocauc_core.analyses.basics import auc_range, auc_record, correction, population, threshold_text, too_small
-from rocauc_core.blocks import Blocks, Record, Sentence, Table
+from rocauc_core.blocks import Blocks, Record, Sentence, Table, caution, heading
 from rocauc_core.errors import quoted
-from rocauc_core.formatting import count, decimal, exact, percent
+from rocauc_core.formatting import Number, count, decimal, exact, money, percent
 from rocauc_core.i18n import _
 from rocauc_core.memo import remembered
 from rocauc_core.metrics import area
+from rocauc_core.metrics.confusion import Confusion
+from rocauc_core.metrics.cutoffs import Rule
 from rocauc_core.predictions import Parts, Stage
 from rocauc_core.review import ModelReview
+
+_FEW = 0.2
 
 
 @remembered()
@@ -106,33 +111,97 @@ def below_chance(model: ModelReview) -> str | None:
     )
 
 
-def standing(model: ModelReview) -> Blocks:
-    """What holds at any threshold. What holds for all models is said with the one in use."""
+def better_rule(model: ModelReview) -> Rule:
+    return next(iter(model.settings.own_rules), Rule("youden"))
+
+
+def useless_start(model: ModelReview) -> str | None:
+    """Where nobody chose the threshold, it all but ignores a class, and a rule does much better."""
+    rule, at = better_rule(model), threshold.confusion_of(model)
+    if model.name in model.settings.thresholds or min(at.recall, at.specificity) >= _FEW:
+        return None
+    if not (best := model.cutoff(rule)) or best.at.balanced_accuracy - at.balanced_accuracy < 0.05:
+        return None
+    is_timid = at.recall < _FEW
+    now, then = (percent(each.recall if is_timid else each.fpr) for each in (at, best.at))
+    w = {"threshold": threshold_text(model), "rule": quoted(cutoffs.described(rule).name), "now": now, "then": then}
+    if is_timid:
+        return _(
+            "The starting threshold of {threshold} catches only {now} of the positives. {rule} catches {then}.", **w
+        )
+    return _("The starting threshold of {threshold} also flags {now} of the negatives. {rule} flags {then}.", **w)
+
+
+def verdict(model: ModelReview) -> Blocks:
+    """What holds for all models is said with the one in use."""
     review = model.review
     is_first = model.name == review.active.name
     yield headline(model)
-    yield from (inference.sentence() for inference in review.dataset.inferences if is_first)
-    yield below_chance(model)
-    yield odd_scores(model)
     yield compare.headline(review) if is_first and review.has_rivals else None
-    yield campaign.plan_sentence(model)
-    yield uplift.not_random(model)
-    yield correction(review)
+    yield " ".join(inference.sentence() for inference in review.dataset.inferences if is_first)
+    yield correction(replace(review, settings=model.settings))
 
 
-def blocks(model: ModelReview) -> Blocks:
+def _priced(model: ModelReview, at: Confusion) -> str:
+    cost = threshold.counted(model, at).get("cost")
+    return "" if cost is None else " " + _("Its false alarms and misses cost {cost}.", cost=money(float(cost)))
+
+
+def decision(model: ModelReview) -> Blocks:
+    def results_at(at: Confusion) -> dict[str, str]:
+        return {"flagged": count(at.flagged), "recall": percent(at.recall), "precision": percent(at.precision)}
+
     at = threshold.confusion_of(model)
-    yield from standing(model)
+    yield heading(_("The decision"))
+    yield campaign.plan_sentence(model)
+    if model.settings.mailed is not None:
+        yield uplift.sentence(model) if model.has_control else gain.sentence(gain.mailed(model))
+    for rule in model.settings.own_rules[:2]:
+        if (cutoff := model.cutoff(rule)) and not cutoffs.is_in_force(model, cutoff):
+            yield _(
+                "{rule} calls for a threshold of {threshold}: {flagged} flagged, recall {recall}, precision "
+                "{precision}.",
+                rule=quoted(cutoffs.described(rule).name),
+                threshold=Number(model.shown(cutoff.at.threshold), "exact"),
+                **results_at(cutoff.at),
+            ) + _priced(model, cutoff.at)
     yield _(
         "At a threshold of {threshold} it flags {flagged}, with a recall of {recall} and a precision of {precision}.",
         threshold=threshold_text(model),
-        flagged=count(at.flagged),
-        recall=percent(at.recall),
-        precision=percent(at.precision),
-    )
+        **results_at(at),
+    ) + _priced(model, at)
     yield population(model)
-    yield splits.headline(model) if splits.overfit(model) else None
-    yield periods.headline(timeline).text if (timeline := periods.timeline(model)) else None
-    yield from map(weak_spots.sentence, weak_spots.spots(model)[:1] if model.settings.weak_spots else ())
-    if model.settings.mailed is not None:
-        yield uplift.sentence(model) if model.has_control else gain.sentence(gain.mailed(model))
+
+
+def attention(model: ModelReview) -> Blocks:
+    overfit, timeline = splits.overfit(model), periods.timeline(model)
+    spots = weak_spots.spots(model) if model.settings.weak_spots else []
+    found = [
+        below_chance(model),
+        odd_scores(model),
+        _("There are too few cases for firm conclusions.") if model.estimate.is_small else None,
+        splits.headline(model) if overfit and overfit.verdict.startswith("overfitted") else None,
+        splits.leak(model),
+        periods.headline(timeline).text if timeline and timeline.verdict == "moved" else None,
+        *map(weak_spots.sentence, spots[:2]),
+        uplift.not_random(model),
+        None if campaign.plan(model) else useless_start(model),  # a mailing needs no threshold
+    ]
+    if any(found):
+        yield heading(_("Needs attention"))
+        yield from map(caution, found)
+
+
+def standing(model: ModelReview) -> Blocks:
+    """What holds at any threshold."""
+    return [
+        *verdict(model),
+        below_chance(model),
+        odd_scores(model),
+        campaign.plan_sentence(model),
+        uplift.not_random(model),
+    ]
+
+
+def blocks(model: ModelReview) -> Blocks:
+    return [*verdict(model), *decision(model), *attention(model)]

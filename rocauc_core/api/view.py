@@ -1,14 +1,14 @@
 """One analysis of a review, as pandas and Plotly."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from rocauc_core.analyses import analyses
 from rocauc_core.api.notebook import framed
-from rocauc_core.blocks import Block, Chart, Record, Section, Series, Slider, Table
+from rocauc_core.blocks import Block, Chart, Record, Section, Slider, Table
 from rocauc_core.errors import InputError
 from rocauc_core.i18n import _, speaking
 from rocauc_core.measures import Measure
@@ -62,8 +62,9 @@ class AnalysisView:
         from plotly.graph_objects import Figure
 
         with speaking(self._language):
-            drawing = next((block for block in self._required(self._subject) if callable(block)), None)
-            spec = _chart(drawing()) if drawing else _table_figure(self._table(self._subject))
+            drawings = (block() for block in self._required(self._subject) if callable(block))
+            drawing = next((each for each in drawings if isinstance(each, Chart) or each.charts), None)
+            spec = _chart(drawing) if drawing else _table_figure(self._table(self._subject))
             # Importing Streamlit would change the default template.
             return Figure(spec["data"], spec["layout"] | {"template": "plotly_white"})
 
@@ -115,12 +116,7 @@ def _cells(record: Record, keys: list[str]) -> Iterator[tuple[str, Any]]:
 
 
 def _chart(drawing: Chart | Slider) -> dict[str, Any]:
-    chart = drawing.charts[0] if isinstance(drawing, Slider) else drawing
-    if isinstance(drawing, Slider):
-        x, y = (drawing.current[column] for column in chart.follows[1:])
-        marker = Series(f"{drawing.label} {drawing.current['value_text'][0]}", x, y, "ring", chart.series[0].model)
-        chart = replace(chart, series=[*chart.series, marker])
-    return plotly.figure(chart)
+    return plotly.figure(drawing.still() if isinstance(drawing, Slider) else drawing)
 
 
 def _table_figure(table: Table) -> dict[str, Any]:

@@ -10,11 +10,11 @@ from rocauc_core.cli.exits import GATE_FAILED, say
 from rocauc_core.cli.shared import FILE, OUTPUT, format_of, paths, shared_options, write
 from rocauc_core.i18n import speaking
 from rocauc_core.metrics.calendar import Period
-from rocauc_core.settings import Combine, DateOrder
+from rocauc_core.settings import Combine, DateOrder, SectionName
 from rocauc_core.store.output import check_outputs
 
 if TYPE_CHECKING:
-    from rocauc_core.review import ModelReview
+    from rocauc_core.review import Review
 
 FORMATS = ("text", "json", "html", "xlsx")
 
@@ -62,6 +62,9 @@ FORMATS = ("text", "json", "html", "xlsx")
 @click.option("--weak-spots", is_flag=True, help="Search the other columns for places where a model ranks worse.")
 @click.option("--mistakes", type=OUTPUT, help="Also write the most confident false alarms and misses: CSV or xlsx.")
 @click.option("--bootstrap", is_flag=True, help="Add bootstrap intervals.")
+@click.option(
+    "--section", multiple=True, type=click.Choice(get_args(SectionName)), help="What follows the summary. Repeatable."
+)
 @click.option("--format", "kind", type=click.Choice(FORMATS), help="[default: by the ending of -o, else text]")
 @click.option("--fail-under", type=click.FloatRange(0, 1), help="Exit with status 1 if an AUC is below this.")
 @click.option("--fail-psi", type=click.FloatRange(0), help="Likewise if the last period's or part's PSI is above this.")
@@ -89,17 +92,18 @@ def report(files: tuple[Path, ...], output: Path | None, **options: Any) -> None
         if options["save_settings"]:
             write(write_settings(under_its_rule(review, say), request.layouts), options["save_settings"])
         if options["mistakes"]:
-            _write_mistakes(review.active, options["mistakes"])
+            _write_mistakes(review, options["mistakes"])
         for message in failing:
             say(message)
         sys.exit(GATE_FAILED if failing else 0)
 
 
-def _write_mistakes(model: "ModelReview", path: Path) -> None:
+def _write_mistakes(review: "Review", path: Path) -> None:
+    from rocauc_core.analyses.compare import on_best
     from rocauc_core.mailing.mistakes import worst_mistakes
     from rocauc_core.mailing.rows import as_csv, as_xlsx, formula_note
 
-    rows, is_book = worst_mistakes(model), path.suffix.lower() == ".xlsx"
+    rows, is_book = worst_mistakes(on_best(review).active), path.suffix.lower() == ".xlsx"
     write((as_xlsx if is_book else as_csv)(rows), path)
     if not is_book and (note := formula_note(rows)):
         say(note)

@@ -13,14 +13,14 @@ from rocauc_core.ingest.columns.profile import Profile
 from rocauc_core.predictions import Bools, Model
 
 HELD_OUT = words.Vocabulary(
-    "control controls ctrl ctl holdout held kontrolle kontrollgruppe 対照 統制 コントロール ホールドアウト"
+    "control controls ctrl ctl cg holdout held kontrolle kontrollgruppe 対照 統制 コントロール ホールドアウト"
 )
 _MAILED = words.Vocabulary(
     "treatment treated treat trt mailed mail email emailed mailing mailer dm sent contacted exposed exposure targeted "
     "promo promotion offer coupon 介入 施策 配信 送付 発送 郵送"
 )
 _GROUP = words.Vocabulary(
-    "group arm variant cell flag was is has received got campaign test e グループ 群 有無 フラグ 対象 区分"
+    "group grp arm variant cell flag was is has received got campaign test e グループ 群 有無 フラグ 対象 区分"
 )
 _NOT = words.Vocabulary("no not non none without untreated unmailed 非 未 なし 無")
 _MOST_GROUPS = 8
@@ -31,7 +31,7 @@ def _control_among(column: Profile, values: list[str]) -> str | None:
     signs = {words.polarity(key): value for value in values if (key := words.value_key(value)) not in HELD_OUT}
     if len(values) == 2 and set(signs) == {-1, 1} and column.says(HELD_OUT) != column.says(_MAILED):
         return signs[1 if column.says(HELD_OUT) != column.says(_NOT) else -1]
-    for vocabulary in (HELD_OUT, _NOT):
+    for vocabulary in (HELD_OUT, _NOT, words.Vocabulary("c") if "t" in map(words.value_key, values) else _NOT):
         if len(found := [value for value in values if value in vocabulary]) == 1:
             return found[0]
     return None
@@ -44,9 +44,11 @@ def may_be_treatment(column: Profile) -> bool:
     ).has_all(column.parts)
     if not is_named and (not column.cells or column.cells[0][:1].isdigit()):
         return False
-    values = column.classes
-    is_worded = any(value in HELD_OUT or (value in _NOT and value in _MAILED) for value in values)
-    return 0 < len(values) <= _MOST_GROUPS and (is_named or is_worded or {"treatment", "treated"} >= values)
+    values = column.classes and column.classes | {"none"} & {cell.casefold() for cell in column.cells}
+    is_group = column.says(_GROUP) and _GROUP.has_all(column.parts)
+    has_none = any(value in _NOT for value in values) and (is_group or any(value in _MAILED for value in values))
+    is_worded = has_none or any(value in HELD_OUT for value in values) or values <= {"treatment", "treated"}
+    return 0 < len(values) <= _MOST_GROUPS and (is_named or is_worded or (is_group and values == {"t", "c"}))
 
 
 def control_question(column: Profile, instead: dict[str, str | None]) -> Question:

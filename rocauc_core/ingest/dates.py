@@ -1,5 +1,6 @@
 """A column of dates as people save them. One reading must fit the whole column."""
 
+import datetime
 import re
 
 import numpy as np
@@ -30,22 +31,29 @@ def looks_like_dates(cells: list[str], *, may_be_numbers: bool) -> bool:
     has_form = r"\d{1,4}\W{1,2}\w{1,9}\W{1,2}\d{1,4}|\d{4}\s*[年/-]|[A-Za-z]{3}|\d\d[A-Za-z]{3}\d{4}"
     if not (cells and (may_be_numbers or re.match(has_form, cells[0])) and re.search(r"\d", cells[0])):
         return False
-    texts = _tidy(pl.Series(cells[:40]))
-    return any(found.null_count() == 0 for found, _kind in _readings(texts, may_be_numbers))
+    texts = _tidy((first := pl.Series(cells[:40])).filter(~_is_empty(first)))
+    return any(
+        len(found) and found.null_count() <= len(found) // 20 for found, _kind in _readings(texts, may_be_numbers)
+    )
 
 
 def read_dates(table: Table, column: int, order: DateOrder | None) -> Dates:
     """NaT where a cell is empty. A time of day is ignored, and so is its zone: the date is the one that is written."""
     kind = table.cells.collect_schema()[str(column)]
     if kind in (pl.Date, pl.Datetime):
-        return table.read(pl.col(str(column)).dt.date()).to_series().to_numpy()
+        date = pl.col(str(column)).dt.date()
+        return (
+            table.read(pl.when(date.is_between(datetime.date(2, 1, 1), datetime.date(9998, 1, 1))).then(date))
+            .to_series()
+            .to_numpy()
+        )
     cell = pl.col(str(column)) if kind.is_numeric() else table.text(column)
     if any(re.search(_TIME, text) for text in table.sample[column]):
         cell = cell.str.replace(_TIME, "")  # which leaves far fewer different cells
     cells = table.read(cell).to_series().set(pl.Series(~table.usable), None)
     distinct = cells.drop_nulls().unique(maintain_order=True)
     texts = _tidy(distinct.cast(pl.String))
-    is_empty = distinct.cast(pl.String).str.strip_chars().str.to_lowercase().is_in(NO_NUMBER)
+    is_empty = _is_empty(distinct.cast(pl.String))
     distinct, texts = distinct.filter(~is_empty), texts.filter(~is_empty)
     readings = [(found, its) for found, its in _readings(texts, True) if its in (None, order or its)]
     best = min((found for found, _kind in readings), key=lambda found: found.null_count())
@@ -68,6 +76,14 @@ def read_dates(table: Table, column: int, order: DateOrder | None) -> Dates:
     if None not in rivals and not all(found.equals(best) for found in rivals.values()):
         raise _which_order(name, distinct, rivals)
     return cells.replace_strict(distinct, best, default=None).to_numpy()
+
+
+def _is_empty(cells: pl.Series) -> pl.Series:
+    """Databases write a date in the year 0, 1 or 9999 where there is none."""
+    text = cells.str.strip_chars().str.to_lowercase()
+    return text.is_in([*NO_NUMBER, "unknown"]) | text.str.contains(
+        r"^(000[01]|9999)\D|\D(000[01]|9999)$|^(0+|99991231)$"
+    )
 
 
 def _tidy(cells: pl.Series) -> pl.Series:

@@ -215,6 +215,9 @@ def _read_dates(design: Design, column: Profile) -> None:
         if isinstance(error, Question):
             answers = [replace(each, columns=each.columns | {"date": column.title}) for each in error.answers]
             design.questions["date_order"] = Question(str(error), "date_order", answers)
+        else:
+            without = Answer(_("Go on without dates"), (), {"date": ""})
+            design.questions["date_order"] = Question(str(error), "date", [without])
         return
     is_known, numbers = ~np.isnat(dates), dates.view(np.int64)
     if design.columns.date or (is_known & (numbers != numbers[is_known.argmax()])).any():
@@ -228,7 +231,9 @@ def _read_subjects(design: Design, candidates: list[Profile]) -> None:
         memory.require(column.table.height * 60)
         ids = column.table.read(id_hash(column)).to_series()
         own = ids.filter(rows).drop_nulls()
-        if design.columns.subject or _LEAST_SUBJECTS <= own.n_unique() <= (1 - _LEAST_REPEATS) * len(own):
+        # A few words under "subject" are more likely school subjects than people.
+        least = _LEAST_SUBJECTS if any(map(str.isdigit, "".join(column.examples))) else 4 * _LEAST_SUBJECTS
+        if design.columns.subject or least <= own.n_unique() <= (1 - _LEAST_REPEATS) * len(own):
             design.predictions = replace(design.predictions, subjects=_codes(ids))
             design.inferences += [] if design.columns.subject else [Inference("subject", (column.title,))]
             design.columns = replace(design.columns, subject=column.title)

@@ -13,7 +13,7 @@ from rocauc_core.errors import InputError
 from rocauc_core.formatting import exact
 from rocauc_core.ingest import memory, words
 from rocauc_core.ingest.categories import Categories, as_categories, finish_categories, read_segments
-from rocauc_core.ingest.columns.design import possible_subjects
+from rocauc_core.ingest.columns.design import SUBJECT, possible_subjects
 from rocauc_core.ingest.columns.profile import Profile, profiles
 from rocauc_core.ingest.dataset import Dataset
 from rocauc_core.ingest.dates import looks_like_dates
@@ -27,6 +27,8 @@ from rocauc_core.settings import DESIGN_ROLES
 
 MOST_COLUMNS, MOST_CELLS, _CELLS_AT_ONCE = 300, 200_000_000, 25_000_000
 _ABOUT_THE_RESULT = words.Vocabulary("residual residuals correct misclassified logloss 残差 正誤", words.PREDICTED)
+
+_NAME = words.Vocabulary("name names surname firstname lastname first last full email 氏名 名前")
 
 Omission = Literal["ids", "telling", "unreadable", "beyond_limit"]
 
@@ -45,7 +47,16 @@ def other_columns(dataset: Dataset) -> list[Profile]:
 
 def names_people(column: Profile) -> bool:
     """Such a value points at a person, however many rows it has."""
-    return bool(possible_subjects([column])) or (column.is_id and len(set(column.cells)) > 0.9 * len(column.cells))
+    is_name = (
+        column.says(_NAME)
+        and words.Vocabulary("", _NAME, SUBJECT).has_all(column.parts)
+        and len(set(column.cells)) > 12
+    )
+    return (
+        is_name
+        or bool(possible_subjects([column]))
+        or (column.is_id and len(set(column.cells)) > 0.9 * len(column.cells))
+    )
 
 
 def read_features(dataset: Dataset, rows: Bools) -> Features:
@@ -104,7 +115,7 @@ def _feature(dataset: Dataset, column: Profile, cells: pl.Series, rows: Bools, *
     common = np.sort(
         [code for code in np.argsort(-sizes, kind="stable")[:MOST_LEVELS] if sizes[code] >= 2 * LEAST_CASES]
     )
-    if not len(common):
+    if not len(common) or sizes[common].sum() < sizes.sum() / 4:  # mostly rare values, as people's names are
         return None
     places = np.full(len(found.values), len(common), np.uint8)
     places[common] = np.arange(len(common))
@@ -122,12 +133,17 @@ def read_groups(dataset: Dataset, name: str, rows: Bools) -> tuple[Categories, b
         with suppress(InputError):
             numbers = read_numbers(column.table, column.index, rows)
             ordered = _ordered(numbers, rows, dataset.predictions.counts)
-            may_be_codes = column.is_whole and not column.says(words.AMOUNT)
-            if len(ordered.keys) > (features.MOST_CODES if may_be_codes else 12):
+            if len(ordered.keys) > 12 and not _may_be_codes(column, ordered.keys):
                 cuts = features.round_cuts(ordered, (0.2, 0.4, 0.6, 0.8))
                 names = _range_names(cuts.tolist(), is_whole=not (ordered.keys % 1).any())
                 return Categories([*names, ""], features.levels_of(numbers, cuts)), True
     return read_segments(column.table, column.index), False
+
+
+def _may_be_codes(column: Profile, distinct: Floats) -> bool:
+    """As the numbers of stores are: whole, and few or in a run."""
+    is_in_a_run = len(distinct) <= features.MOST_CODES and distinct[-1] - distinct[0] < 2 * len(distinct)
+    return column.is_whole and not column.says(words.AMOUNT) and bool(len(distinct) <= 30 or is_in_a_run)
 
 
 def _range_names(cuts: list[float], *, is_whole: bool) -> list[str]:

@@ -19,7 +19,14 @@ from rocauc_core.settings import DESIGN_ROLES, Choices, Columns, Layout, Setting
 Options = Mapping[str, Any]
 
 # The fields whose option has another name. The direction is a flag there, and a list of models here.
-OPTION_OF = {"scores": "score", "left_out": "leave_out", "ids": "id", "mailed": "top", "lower_is_positive": ""}
+OPTION_OF = {
+    "scores": "score",
+    "left_out": "leave_out",
+    "ids": "id",
+    "mailed": "top",
+    "sections": "section",
+    "lower_is_positive": "",
+}
 
 
 def given(kind: type[Layout | Columns | Settings], options: Options) -> dict[str, Any]:
@@ -56,8 +63,8 @@ def _settings(saved: Settings, options: Options) -> Settings:
 
 def under_its_rule(review: Review, say: Callable[[str], object]) -> Review:
     """For a settings file: a threshold that nobody set is the one that the user's rule chose."""
-    own = [rule for goal, rule in review.settings.rules.items() if goal in (*get_args(Constraint), "min_cost")]
-    rule = next(iter(sorted(own, key=lambda rule: rule.goal == "min_cost")), None)
+    own = review.settings.own_rules
+    rule = next(iter(own), None)
     settings = review.settings
     for model in review.models:
         if rule and model.name not in settings.thresholds and (cutoff := model.cutoff(rule)):

@@ -39,6 +39,8 @@ def split_list(prospects: Prospects, rows: Indices, share: float | None) -> tupl
 def held_out_sentence(to_mail: Rows, held_out: Rows | None) -> str | None:
     if held_out is None:
         return None
+    if not len(held_out.numbers):
+        return _("The list is too short to hold anybody out, so there is no control group.")
     return _(
         "{held} of them are held out at random, in a file of their own, which leaves {mailed} to mail. Keep both "
         "files: "

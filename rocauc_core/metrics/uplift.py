@@ -120,22 +120,23 @@ def plan(responses: Experiment, earnings: Experiment, size: float, economics: Ec
         sizes = np.unique(np.floor(np.linspace(0, most, STEPS + 1)))[1:]
         at, spend = uplift(earnings, size, sizes), economics.spend(sizes)
         observed, is_judged = at.extra - spend, at.cases >= SMALL_CLASS
-        # What only just clears the bar has most likely been helped over it by luck.
-        cautious = np.where(is_judged, np.minimum(observed - at.error, 2 * (observed - _SURE * at.error)), 0).clip(0)
+        is_sure = is_judged & (observed > _SURE * at.error)
         at_most = float((observed + _ONE_SIDED * at.error)[is_judged].max(initial=0))
-        if not cautious.any():
+        if not is_sure.any():
             is_clear = not len(sizes) or (is_judged.any() and at_most <= _NEGLIGIBLE * spend[-1])
             set_by: Literal["profit", "budget"] = "profit" if len(sizes) else "budget"
             return TestedPlan(0, 0, 0, 0, 0, math.nan, set_by, "nobody" if is_clear else "too_small", 0, None, at_most)
-        best = int(cautious.argmax())
+        best = int(np.where(is_sure, observed - at.error, 0).argmax())
         low, high = (float(end[best] - spend[best]) for end in at.extra_ci)
+        # What only just clears the bar has most likely been helped over it by luck.
+        cautious = float(np.clip(2 * (observed - _SURE * at.error)[best], low, (observed - at.error)[best]))
         return TestedPlan(
             mailed=int(sizes[best]),
             responses=float(uplift(responses, size, sizes[best]).extra),
             spend=float(spend[best]),
-            profit=float(cautious[best]),
+            profit=cautious,
             random_profit=float(at.random[best] - spend[best]),
-            roi=float(ratio(cautious[best], spend[best])),
+            roi=float(ratio(cautious, spend[best])),
             set_by="profit" if most >= math.floor(size) else "budget",
             verdict="mail",
             observed_profit=float(observed[best]),

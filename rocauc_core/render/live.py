@@ -30,7 +30,7 @@ def plotly_bundle() -> Path:
 
 def view(drawing: Chart | Slider) -> Spec:
     if isinstance(drawing, Chart):
-        return {"charts": [_chart(drawing)]}
+        return {"charts": [_chart(drawing)], "is_half": drawing.is_half}
     every, current = drawing.stops, drawing.current
     index = bisect_left(every["value"], current["value"][0])
     after = index + (every["value"][index : index + 1] == current["value"])
@@ -73,7 +73,19 @@ def _panel(slider: Slider) -> Spec:
 
 def _chart(chart: Chart) -> Spec:
     follow = dict(zip(("slider", "x", "y"), chart.follows, strict=False)) or None
-    return figure(chart) | {"title": chart.title, "follow": follow, "table": _table(chart), "download": _("Download")}
+    formats = {"svg": _("Figure, scalable"), "png": _("Figure, for print"), "csv": _("Its numbers")}
+    menu: Spec = {
+        "label": _("Download"),
+        "formats": formats,
+        "is_square": chart.y.kind == "share" and chart.x.kind != "count",
+    }
+    if chart.x.clinical:
+        menu["clinical"] = {
+            "label": _("Sensitivity and 1\N{NO-BREAK SPACE}−\N{NO-BREAK SPACE}specificity on the axes"),
+            "x": chart.x.clinical,
+            "y": chart.y.clinical,
+        }
+    return figure(chart) | {"title": chart.title, "follow": follow, "table": _table(chart), "menu": menu}
 
 
 def _table(chart: Chart) -> Spec:

@@ -103,7 +103,7 @@ def _axis(axis: Axis) -> Spec:
     if span := (-0.02, 1.02) if axis.kind == "share" else axis.span:
         spec["range"] = [math.log10(end) if axis.logarithmic else float(end) for end in span]
     if axis.kind == "names":
-        spec |= {"type": "category", "nticks": 7, "tickangle": 0}
+        spec |= {"type": "category", "tickangle": 0}
     if axis.logarithmic:
         spec |= {"type": "log"} | ({"dtick": 1} if ticks else {"tickformat": "~g"})
     return spec | ({"rangemode": "tozero"} if axis.from_zero else {})

@@ -57,7 +57,8 @@ def choice(
 ) -> Any:
     """One of `names`, or several where `current` is a list. Radio buttons render Markdown: no user's text there."""
     if isinstance(current, list):
-        widget, current = st.multiselect, [value for value in current if value in names]
+        options |= {"selection_mode": "multi"} if widget else {}
+        widget, current = widget or st.multiselect, [value for value in current if value in names]
     elif current not in names:
         current = None
     if widget in (None, st.multiselect):

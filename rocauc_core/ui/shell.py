@@ -14,6 +14,7 @@ from rocauc_core.ui import address, arrival, downloads, notices, show
 from rocauc_core.ui.navigation import go_to
 from rocauc_core.ui.session import Session, session
 from rocauc_core.ui.sidebar import sidebar
+from rocauc_core.ui.welcome import welcome
 from rocauc_core.ui.workspace import Workspace
 
 _HERE = Path(__file__).parent
@@ -29,7 +30,9 @@ def run(list_pages: Callable[[set[str]], dict[str, st.Page]]) -> None:
             _carry_out_clicks(tab)
             arrival.follow(tab)
         pages = st.session_state.pages = list_pages(hidden := _hidden_pages(space))
-        page = st.navigation(list(pages.values()), position="sidebar" if is_admitted and not tab.absence else "hidden")
+        page = st.navigation(
+            _grouped(pages), position="sidebar" if is_admitted and not tab.absence else "hidden", expanded=True
+        )
         st.set_page_config(page_title=f"{page.title} · rocauc", page_icon=_ICON, layout="wide")
         st.html(_STYLE + _uploader_words(space.language))
         name = next(name for name in pages if pages[name] is page)
@@ -46,6 +49,14 @@ def run(list_pages: Callable[[set[str]], dict[str, st.Page]]) -> None:
             _page(tab, name, page, hidden)
 
 
+def _grouped(pages: dict[str, st.Page]) -> dict[str, list[st.Page]]:
+    """A page that is in no group is a further check."""
+    results, own = ("classes", "roc", "gain", "compare"), ("data", "report", "learn")
+    checks = [name for name in pages if name not in results + own]
+    groups = {_("Result"): results, _("Checks"): checks, _("More"): own}
+    return {title: [pages[name] for name in names] for title, names in groups.items()}
+
+
 def _page(tab: Session, name: str, page: st.Page, hidden: set[str]) -> None:
     space, top = tab.workspace, st.container()
     with top:
@@ -56,6 +67,8 @@ def _page(tab: Session, name: str, page: st.Page, hidden: set[str]) -> None:
     refusals = [*tab.refusals, *downloads.failures()]
     sidebar(tab, refusals)
     with top:
+        if name not in ("data", "report", "learn"):
+            welcome(space)
         notices.refusals(refusals)
         notices.show_all(space, on_data_page=name == "data")
         if name not in ("data", "learn"):
@@ -132,13 +145,16 @@ def _carry_out_clicks(tab: Session) -> None:
 
 
 def _uploader_words(language: str) -> str:
-    """Streamlit's uploader speaks English only, so its words are covered."""
-    if language == "en":
-        return ""
+    """Streamlit's uploader speaks English only, and says too little in the welcome strip, so its words are covered."""
     zone = '[data-testid="stFileUploaderDropzone"]'
-    return f"""<style>{zone} button p {{ font-size: 0; }}
-    {zone} button p::after {{ content: "{_("Choose files")}"; font-size: 0.875rem; }}
-    [data-testid="stFileUploaderDropzoneInstructions"] {{ display: none; }}</style>"""
+    covers = {".st-key-welcome": _("Upload your predictions")} | ({} if language == "en" else {"": _("Choose files")})
+    rules = (
+        f"""{place} {zone} button p {{ font-size: 0; }}
+        {place} {zone} button p::after {{ content: "{words}"; font-size: 0.875rem; }}
+        {place} [data-testid="stFileUploaderDropzoneInstructions"] {{ display: none; }}"""
+        for place, words in covers.items()
+    )
+    return f"<style>{''.join(rules)}</style>"
 
 
 def _settle(tab: Session, page: str) -> None:

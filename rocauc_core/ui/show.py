@@ -46,6 +46,10 @@ def question(text: str) -> None:
     st.html(f'<p class="rocauc-question">{escape(text)}</p>')
 
 
+def titled(name: str, text: str) -> None:
+    st.html(f'<p class="rocauc-titled"><b>{escape(name)}</b> {escape(text)}</p>')
+
+
 def entry(name: str, about: str) -> None:
     st.html(f'<p class="rocauc-entry">{escape(name)}</p><p class="rocauc-note">{escape(about)}</p>')
 
@@ -86,6 +90,8 @@ def blocks(every: Blocks, *, titled: bool = False) -> None:
             draw(block())
         elif block.tone == "lead":
             lead(block.text, block.detail)
+        elif block.tone == "heading":
+            question(block.text)
         else:
             alert("info", block.text)
 

@@ -12,7 +12,7 @@ from rocauc_core.ui.workspace import Workspace
 
 def sidebar(tab: Session, refusals: list[str]) -> None:
     space = tab.workspace
-    with st.sidebar:
+    with st.sidebar, st.container(gap="xsmall"):
         _source(space)
         _upload(space, refusals)
         _in_use(space)

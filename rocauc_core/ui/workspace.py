@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from rocauc_core.analyses import compare
 from rocauc_core.demos import demos
 from rocauc_core.i18n import _, speaking
 from rocauc_core.ingest.readers.files import File
@@ -67,6 +68,15 @@ class Draft:
     arrives: Callable[[Reading], Source] | None = None  # where it brings more than its reading
 
 
+def _starting(reading: Reading, revised: Source | None = None) -> Reading:
+    """On the best model or, in another reading of the same data, on the one that was in use."""
+    if not (review := reading.review) or not review.has_rivals:
+        return reading
+    before = revised.reading.review.active.name if revised and revised.reading.review else None
+    is_there = before in [model.name for model in review.models]
+    return replace(reading, review=replace(review, start=before) if is_there else compare.on_best(review))
+
+
 @dataclass
 class Workspace:
     language: str = "en"
@@ -83,7 +93,7 @@ class Workspace:
             reading = load(Request(tuple(make() for make in demo.files), Choices((), demo.columns, demo.settings)))
             if reading.error:
                 raise reading.error
-            self.sources[self.shown] = Source(reading, name=demo.title, demo=self.shown)
+            self.sources[self.shown] = Source(_starting(reading), name=demo.title, demo=self.shown)
         return self.sources[self.shown]
 
     @property
@@ -260,6 +270,7 @@ class Workspace:
         if reading.error:
             self.draft = replace(draft, request=reading.request, last_try=reading, is_tried=True)
             return
+        reading = _starting(reading, revised)
         if draft.arrives:
             self.sources[draft.source] = draft.arrives(reading)
         elif revised:

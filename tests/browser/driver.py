@@ -126,9 +126,10 @@ class Visitor:
     def go(self, name: str) -> None:
         with self.rerun():
             links = self.page.get_by_test_id("stSidebarNavLink")
-            (links.first if name == "roc" else links.and_(self.page.locator(f'[href*="/{name}"]'))).dispatch_event(
-                "click"
+            link = (
+                links.filter(has_text="ROC") if name == "roc" else links.and_(self.page.locator(f'[href*="/{name}"]'))
             )
+            link.dispatch_event("click")
 
     def reload(self) -> None:
         self.page.reload()
@@ -169,6 +170,11 @@ class Visitor:
             self.page.get_by_role("button", name=name).first.click()
         pending.value.save_as(path := folder / pending.value.suggested_filename)
         return path
+
+    def figure(self, title: str, kind: str, folder: Path) -> Path:
+        """From the menu of the first chart of that title."""
+        self.page.get_by_label(f"Download: {title}", exact=True).first.click()
+        return self.download(f"({kind})", folder)
 
     def field(self, name: str) -> Locator:
         """A number that the slider repaints."""

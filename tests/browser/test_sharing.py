@@ -73,9 +73,9 @@ def test_axe_finds_no_serious_fault_in_what_the_project_draws(visit, theme, tmp_
 def test_the_keyboard_alone_reaches_and_works_the_controls(visit):
     app = visit()
 
-    def tab_to(target):
+    def tab_to(target, key="Tab"):
         for _press in range(60):
-            app.page.keyboard.press("Tab")
+            app.page.keyboard.press(key)
             if target.evaluate("(node) => node === document.activeElement"):
                 return
         pytest.fail("The Tab key never got there")
@@ -85,11 +85,11 @@ def test_the_keyboard_alone_reaches_and_works_the_controls(visit):
         app.page.keyboard.press("Home")
     assert app.matrix() == (2, 4, 0, 0)
     expect(app.page.get_by_role("slider")).to_be_focused()
-    tab_to(app.page.get_by_role("button", name="Best F1").first)
+    tab_to(app.page.get_by_role("button", name="Best F1").last, "Shift+Tab")
     with app.rerun():
         app.page.keyboard.press("Enter")
     expect(app.field("value")).to_have_text("0.7")
-    tab_to(app.page.get_by_role("link", name="Gain and mailing"))
+    tab_to(app.page.get_by_role("link", name="Gain and mailing"), "Shift+Tab")
     app.page.keyboard.press("Enter")
     expect(app.main).to_contain_text("Gain chart")
 

@@ -87,10 +87,10 @@ def test_prevalence_shows_where_it_applies(visit, write):
 
 def test_a_chart_downloads_as_figure_and_table(visit, tmp_path):
     app = visit(color_scheme="dark")
-    assert "True positive rate" in app.download("ROC curve (SVG)", tmp_path).read_text()
-    picture = Image.open(app.download("ROC curve (PNG)", tmp_path))
-    assert (picture.width, picture.getpixel((2, 2))[:3]) == (2800, (255, 255, 255))
-    rows = list(csv.reader(io.StringIO(app.download("ROC curve (CSV)", tmp_path).read_text("utf-8-sig"))))
+    assert "True positive rate" in app.figure("ROC curve", "SVG", tmp_path).read_text()
+    picture = Image.open(app.figure("ROC curve", "PNG", tmp_path))
+    assert (picture.width, picture.getpixel((2, 2))[:3]) == (2560, (255, 255, 255))
+    rows = list(csv.reader(io.StringIO(app.figure("ROC curve", "CSV", tmp_path).read_text("utf-8-sig"))))
     assert rows[4] == ["Model 1: AUC 0.875", "0.25", "1", "0.7"]
 
 
@@ -124,3 +124,22 @@ def test_the_learn_page_follows_its_table(visit):
     printed = []
     exec(app.page.locator("pre code").inner_text(), {"print": lambda *values: printed.append(values)})
     assert printed[-1] == (0.625,)
+
+
+def test_the_first_minute(visit, write):
+    app = visit()
+    strip = app.main.locator(".st-key-welcome")
+    expect(strip).to_contain_text("This is demo data")
+    app.toggle("Model 3")
+    expect(app.main).to_contain_text("AUC 0.333")
+    app.toggle("A realistic example")
+    expect(app.main).to_contain_text("The starting threshold of 0.5 catches only 2.2%")
+    app.click("Youden")
+    expect(app.main).not_to_contain_text("The starting threshold")
+    for part in (app.page.get_by_role("button", name="Youden").first, app.page.get_by_role("slider"), app.field("f1")):
+        expect(part).to_be_in_viewport(ratio=1)
+
+    app.page.set_viewport_size({"width": 390, "height": 844})
+    app.upload(write("label,p_weak,p_best\n0,0.6,0.1\n1,0.5,0.8\n0,0.2,0.3\n1,0.9,0.7\n"), within=strip)
+    expect(app.main).to_contain_text("“p_best” · AUC 1.000")
+    expect(strip).to_have_count(0)

@@ -11,6 +11,7 @@ from tests.samples import csv_of
 
 ERROR_COSTS = {"cost_fp": 2, "cost_fn": 9}
 CAMPAIGN = {"cost_per_item": 7, "value_per_response": 31, "fixed_cost": 45}
+SECTIONS = ["threshold", "mailing", "compare", "calibration", "segments", "account", "methods"]
 LIMITS = {"min_recall": 0.8, "min_specificity": 0.9, "min_precision": 0.6, "max_flagged": 90}
 
 
@@ -48,7 +49,7 @@ class Case:
         unscored = ",".join(cells.get(name, "") for name in self.columns) + "\n"
         roles = {"label": "outcome", "scores": list(self.models), "positive": ["yes"], "count": "", "weight": ""}
         roles |= {self.amount: "amount"} if self.amount else {}
-        saved = {"format_version": 1, "columns": roles, "settings": self.settings}
+        saved = {"format_version": 1, "columns": roles, "settings": {"sections": SECTIONS} | self.settings}
         return {"rows.csv": csv_of(**self.columns) + unscored * self.unscored, "settings.json": json.dumps(saved)}
 
 
@@ -67,7 +68,7 @@ def marker(odds, noise):
 
 CASES = {
     "plain": Case(1, {"risk": calibrated}, {"segment": "area", "constraints": LIMITS, "mailed": 120}, unscored=7),
-    "small": Case(2, {"risk": calibrated, "rival": noisy(0.4)}, {"max_fpr": 0.3}, size=45),
+    "small": Case(2, {"risk": calibrated, "rival": noisy(0.4)}, {"max_fpr": 0.3, "model": "risk"}, size=45),
     "rare counts": Case(
         3,
         {"risk": calibrated},
@@ -104,6 +105,9 @@ CASES = {
         8, {"risk": noisy(4), "rival": noisy(2), "third": calibrated}, {"model": "third", "list_size": 1000}
     ),
     "backwards": Case(
-        9, {"risk": lambda odds, _noise: expit(-odds), "rival": noisy(2)}, CAMPAIGN, calibration="run backwards"
+        9,
+        {"risk": lambda odds, _noise: expit(-odds), "rival": noisy(2)},
+        CAMPAIGN | {"model": "risk"},
+        calibration="run backwards",
     ),
 }

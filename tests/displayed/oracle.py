@@ -293,7 +293,9 @@ class Review:
     def __init__(self, case):
         self.case = case
         self.models = {name: Model(case, name) for name in case.models}
-        self.active = self.models[case.settings.get("model", next(iter(case.models)))]
+        self.active = self.models[
+            case.settings.get("model") or max(self.models, key=lambda name: self.models[name].auc)
+        ]
         self.ranked = sorted(self.models.values(), key=lambda model: -model.auc)
         self.backwards = [model for model in self.ranked if model.area["auc_ci"][1] < 0.5]
 

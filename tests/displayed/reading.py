@@ -23,8 +23,8 @@ def reads_as(text, value):
     if text.startswith("<"):
         return value < float(text[1:])
     digits, unit = text.removesuffix("%").replace(",", ""), 0.01 if text.endswith("%") else 1
-    # A number without decimals is exact, unless it is a thousand or more.
-    decimals = len(digits.partition(".")[2]) or int(abs(value) < 1000)
+    # A number without decimals is exact, unless it is ten or more.
+    decimals = len(digits.partition(".")[2]) or int(abs(value) < 10)
     is_close = abs(float(digits) * unit - value) <= 0.5001 * unit * 10**-decimals + 1e-9 * abs(value)
     return is_close and (float(digits) != 0 or abs(value) < 1e-9)
 
@@ -55,9 +55,10 @@ class Shown:
         return named[0].get(header, "")
 
     def chart(self, title):
+        """Not its still copy on the summary page."""
         found = [chart for view in self.views for chart in view["charts"] if chart["title"] == title]
         assert found, f"No chart {title!r}"
-        return found[0]
+        return next(chart for chart in found if chart["follow"] or not any(each["follow"] for each in found))
 
     def view(self, slider):
         return next(view for view in self.views if view.get("slider", {}).get("name") == slider)

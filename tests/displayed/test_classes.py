@@ -50,7 +50,7 @@ def test_every_medium_shows_the_overview(saved):
     app = uploaded(path)
     for shown in (*documents(path), visit(app, "classes")):
         says(shown.text, "The mean AUC of 4 classes is {}. The weakest here is “yak”, at {}", MACRO, aucs[3])
-        says(shown.text, f"“{NAMES[pair[0]]}” and “{NAMES[pair[1]]}” are confused most often: {{}} times", both.max())
+        says(shown.text, f"“{NAMES[pair[0]]}” and “{NAMES[pair[1]]}” are confused most often (cases: {{}})", both.max())
         says(shown.text, "900 cases. The most probable class is the right one in {} of them", matrix.trace() / 900)
         for name, options in (
             ("Weighted", {"multi_class": "ovr", "average": "weighted"}),
@@ -109,6 +109,12 @@ LAYOUTS = {
     "named in a cell": {
         "label": LABELS,
         "scores": [json.dumps(dict(zip(NAMES[::-1], row[::-1], strict=True))) for row in SCORES],
+    },
+    "signs in the names": {"label": np.array(["A", "A+", "A-", "B"])[CODES], **columns("p_{}", ["A", "A+", "A-", "B"])},
+    "vectors as NumPy prints them": {
+        "id": range(900),
+        "label": CODES,
+        "probs": [np.array2string(row, 30, 17) for row in SCORES],
     },
     "Japanese": {"正解": np.array(list("猫犬梟牛"))[CODES], **columns("確率_{}", "猫犬梟牛")},
 }
@@ -186,3 +192,7 @@ def test_a_hundred_classes_stay_short(saved):
     assert sum(each.get("showlegend", True) for each in shown.chart("Each class against the rest")["data"]) == 6
     assert len(shown.table("Most often confused")) == 10
     assert len(run("report", path).stdout.splitlines()) < 320
+
+
+def test_logits_are_said_to_be_ranked_as_they_are():
+    assert "are not probabilities" in evaluate(CODES, np.log(SCORES)).results()["inferences"][-1]["text"]

@@ -162,7 +162,7 @@ def test_bootstrap_intervals_are_those_of_resampled_rows(report):
 
 @pytest.mark.parametrize(
     ("text", "value"),
-    [("0.000", 0.0004), ("12.4%", 0.1234), ("0.5", -0.5), ("12", 12.4), ("–", 1.0), ("0", np.nan), ("< 0.001", 0.002)],
+    [("0.000", 0.0004), ("12.4%", 0.1234), ("0.5", -0.5), ("8", 8.4), ("–", 1.0), ("0", np.nan), ("< 0.001", 0.002)],
 )
 def test_a_wrong_number_does_not_pass_for_a_rounded_one(text, value):
     assert not reads_as(text, value)

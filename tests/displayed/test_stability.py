@@ -205,3 +205,41 @@ def test_repeating_a_cross_validation_adds_no_cases(saved):
     assert often["auc_ci"] == close(once["auc_ci"])
     assert np.ptp(often["folds"]["mean_ci"]) == pytest.approx(np.ptp(once["folds"]["mean_ci"]), rel=0.1)
     assert "--subject" in run("report", saved(folded(5).drop(columns="id"))).stderr
+
+
+def test_a_month_that_has_only_begun_decides_no_gate(saved):
+    frame = loans(5, 500).dropna()
+    begun = pd.DataFrame(
+        {
+            "split": "Production",
+            "date": pd.Timestamp("2025-07-01"),
+            "label": [0, 0, 1, 1],
+            "score": [0.1, 0.2, 0.8, 0.9],
+            "mass": 1,
+        }
+    )
+    result = run("report", saved(pd.concat([frame, begun])), "--fail-auc-fall", 0.05)
+    assert result.exit_code == 1 and "to “2025-06”" in result.stderr
+
+
+@pytest.mark.parametrize(
+    ("cell", "said"),
+    [("0000-00-00", "Rows without a date"), ("9999-12-31", "Rows without a date"), ("soon", "“soon” (line 9)")],
+)
+def test_one_odd_date_does_not_hide_time_without_a_word(saved, cell, said):
+    frame = loans(7, 200).query("split == 'Test'").astype({"date": str}).reset_index(drop=True).drop(columns="split")
+    frame.loc[7, "date"] = cell
+    assert said in run("report", saved(frame)).stdout
+
+
+def test_subjects_in_training_are_warned_of_and_never_named_as_folds(saved):
+    frame = (
+        loans(8, 200)
+        .drop(columns="date")
+        .assign(patient=lambda rows: [f"secret{row % 40}" for row in range(len(rows))])
+    )
+    assert (
+        "100.0% of the reviewed rows have a “patient” that is also in the training"
+        in run("report", saved(frame)).stdout
+    )
+    assert "secret" not in str(report(saved(frame), "--fold", "patient"))

@@ -180,6 +180,11 @@ def test_amounts_are_grouped_into_ranges():
     assert found.n.tolist() == [*pd.cut(frame.age, [0, 20, 30, 50, 60, 99]).value_counts(sort=False), 21]
 
 
+def test_a_column_of_names_is_not_searched():
+    frame = calls(7).assign(buyer=lambda rows: np.where(is_weak(rows), "secret", rows.customer_id.astype(str) + "x"))
+    assert "secret" not in str(spots(frame.sort_values("buyer", ascending=False).drop(columns=["age", "contact"])))
+
+
 def test_no_report_names_a_person(write):
     """Even one with so many rows that the model's failure on them is beyond doubt."""
     frame = calls(7).drop(columns="customer_id")

@@ -22,7 +22,7 @@ _NOT_THE_DATE = words.Vocabulary(
     "joined since built first last previous end 生年 誕生 入会 登録 期限 前回"
 )
 _SCORING = words.Vocabulary("score scored scoring snapshot asof observation 基準", words.PREDICTED)
-_SUBJECT = words.Vocabulary(
+SUBJECT = words.Vocabulary(
     "subject subj subjid usubjid patient patientid pid participant person individual customer customerid cust client "
     "user userid member account borrower student animal case kunde kunden kundennr 患者 被験者 顧客 会員 ユーザー 症例"
 )
@@ -84,14 +84,14 @@ def likely_date(columns: list[Profile]) -> Profile | None:
 
 def possible_subjects(columns: list[Profile]) -> list[Profile]:
     """The likeliest first. A shop's or a region's id repeats too, but is no subject."""
-    names = words.Vocabulary("", _SUBJECT, _PLAIN_ID)
+    names = words.Vocabulary("", SUBJECT, _PLAIN_ID)
     found = [
         column
         for column in columns
         if column.says(names) and names.has_all(column.parts) and column.is_whole and not _counts_all_rows(column)
-        if column.says(_SUBJECT) or {"id", "uid", "uuid", "row", "rowindex"} & set(column.parts)
+        if column.says(SUBJECT) or {"id", "uid", "uuid", "row", "rowindex"} & set(column.parts)
     ]
-    return sorted(found, key=lambda column: not column.says(_SUBJECT))[:3]
+    return sorted(found, key=lambda column: not column.says(SUBJECT))[:3]
 
 
 def _counts_all_rows(column: Profile) -> bool:

@@ -43,6 +43,11 @@ class Inference:
             "by_position": _(
                 "The numbers in {columns} are taken in order, as those of the classes 0, 1, 2 and so on.", **w
             ),
+            "raw_scores": _(
+                "The numbers in {columns} are not probabilities, so each is ranked as it is. If they are logits, their "
+                "softmax would give other AUCs.",
+                **w,
+            ),
             "stacked": _("{column} names the models {values}; their rows are paired by {second}.", **w),
             "stacked_unpaired": _("{column} names the models {values}; no id pairs their rows.", **w),
             "join": _("The files' rows are matched by {columns}.", **w),

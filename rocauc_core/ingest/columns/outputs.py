@@ -161,7 +161,7 @@ def class_in_name(name: str, classes: frozenset[str]) -> tuple[str, str] | None:
     for key, text in spellings.items():
         if key[:1] in spaced:
             # Tools write "not fraud" as not_fraud, not.fraud or NotFraud.
-            body = r"[\s_.-]?".join(map(re.escape, re.findall(r"-?\d+|[^\s\d_.-]|^-$", key)))
+            body = r"[\s_.-]?".join(map(re.escape, re.findall(r"-?\d+|[^\s\d_.-]|-$", key)))
             before = r"(?<!\d)" if key[0].isdigit() else r"(?<![a-z])" if key[0].isascii() and key[0].isalpha() else ""
             after = r"(?!\d)" if key[-1].isdigit() else r"(?![a-z])" if key[-1].isascii() else ""
             hits += [(hit.end(), len(hit[0]), text) for hit in re.finditer(before + body + after, spaced) if hit[0]]

@@ -32,7 +32,11 @@ class ClassColumns:
     @property
     def inferences(self) -> list[Inference]:
         said = [] if self.label.says(words.LABEL) else [Inference("label", (self.label.title,))]
-        return said + [Inference("by_position", titles(self.output.columns), self.classes)] * self.is_by_position
+        columns, numbers = titles(self.output.columns), self.output.numbers
+        said += [Inference("by_position", columns, self.classes)] * self.is_by_position
+        return said + [Inference("raw_scores", columns)] * bool(
+            np.nanmin(numbers) < 0 or (np.nanmax(numbers) > 1 and not self.output.is_distribution)
+        )
 
     @property
     def agreement(self) -> float:

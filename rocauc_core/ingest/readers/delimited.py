@@ -123,7 +123,9 @@ def _top_lines(data: bytes | mmap, header_row: int) -> list[str]:
 
 
 def _detect_separator(lines: list[str]) -> str:
-    filled = [line.rstrip("\r\n") for line in lines if line.strip()][:100]
+    # NumPy prints a long vector over several lines, with spaces between its numbers.
+    top = re.sub(r'"\[[^"]*("|\Z)', '"[]"', "".join(lines))
+    filled = [line for line in re.split(r"[\r\n]+", top) if line.strip()][:100]
     # A mark that only titles hold separates nothing. Most files then leave no choice, and spare a slow import.
     marks = [mark for mark in SEPARATORS if any(mark in line for line in filled[len(filled) // 2 :])] or [","]
     if len(marks) == 1:

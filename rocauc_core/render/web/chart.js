@@ -36,13 +36,16 @@ class Chart {
   constructor(scope) {
     this.scope = scope;
     this.title = element("span", "rocauc-title");
-    this.tools = element("span", "rocauc-tools");
+    this.tools = element("details", "rocauc-tools");
     this.plot = element("div", "rocauc-plot");
     this.plot.setAttribute("role", "img");
     // Restyling a figure takes longer than a frame, so the marker is an element on top of it.
     this.marker = element("div", "rocauc-marker");
     this.frame = element("div", "rocauc-frame", "", this.plot, this.marker);
     this.node = element("figure", "rocauc-chart", "", element("figcaption", "", "", this.title, this.tools), this.frame);
+    this.tools.onkeydown = ({ key }) => key === "Escape" && (this.tools.open = false);
+    this.close = ({ target }) => this.tools.contains(target) || (this.tools.open = false);
+    document.addEventListener("pointerdown", this.close);
     this.follow = () => this.placeMarker();
     window.addEventListener("rocauc-stop", this.follow);
     this.resizes = new ResizeObserver(() => this.draw());
@@ -55,9 +58,9 @@ class Chart {
     this.title.textContent = spec.title;
     this.plot.setAttribute("aria-label", spec.title);
     this.frame.style.height = `${spec.layout.height}px`;
-    if (this.tools.title !== spec.download) {
-      this.tools.title = spec.download;
-      this.tools.replaceChildren(...downloadButtons(this));
+    if (this.tools.title !== spec.menu.label) {
+      this.tools.title = spec.menu.label;
+      this.tools.replaceChildren(...downloadMenu(this));
     }
     this.draw();
   }
@@ -69,6 +72,7 @@ class Chart {
     if (!this.spec || !width || state === this.drawn) return;
     this.drawn = state;
     const { data, layout } = JSON.parse(this.text); // Plotly writes into what it is given
+    if (layout.xaxis.type === "category") layout.xaxis.nticks = Math.floor(width / 90);
     await Plotly.react(this.plot, data, { ...themed(layout, color, fontFamily, "rgba(0,0,0,0)"), width }, CONFIG);
     this.placeMarker();
   }
@@ -107,6 +111,7 @@ class Chart {
 
   destroy() {
     window.removeEventListener("rocauc-stop", this.follow);
+    document.removeEventListener("pointerdown", this.close);
     this.resizes.disconnect();
     Plotly.purge(this.plot);
   }
