@@ -3,5 +3,7 @@
 import sys
 from importlib import import_module
 
-for part in sys.argv[1:] or ("api", "analyses", "command", "limits", "browser", "saving", "hosting", "cluster"):
+PARTS = "api", "analyses", "command", "limits", "browser", "sharing", "saving", "hosting", "cluster"
+
+for part in sys.argv[1:] or PARTS:
     import_module(f"benchmarks.{part}").run()

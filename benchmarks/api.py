@@ -3,7 +3,6 @@
 import math
 import shutil
 import subprocess
-from collections.abc import Callable
 from pathlib import Path
 
 import rapidstats
@@ -12,20 +11,11 @@ from sklearn import metrics
 from benchmarks import data
 from benchmarks.measure import duration, ratio, row, table, timed
 from rocauc_core import (
-    Economics,
-    Rule,
     auc,
-    auc_estimate,
-    average_precision,
-    best_cutoff,
     compare,
     evaluate,
-    plan,
     rank,
 )
-from rocauc_core.metrics.bootstrap import bootstrap
-from rocauc_core.metrics.calibration import calibration, losses
-from rocauc_core.metrics.gain import deciles
 
 
 def run() -> None:
@@ -38,10 +28,6 @@ def run() -> None:
         for shape in data.SHAPES:
             _evaluate(size, shape)
     _evidence()
-    table("Other functions, balanced and continuous", "Function", *(f"{size:,} rows" for size in data.SIZES))
-    timings = [_functions(size) for size in data.SIZES]
-    for name in timings[0]:
-        row(name, *(duration(each[name]) for each in timings))
 
 
 def _auc(size: int, shape: data.Shape) -> None:
@@ -75,24 +61,3 @@ def _evidence() -> None:
         row(name, duration(ours), f"pROC {duration(theirs)}", ratio(theirs, ours))
     else:
         row(name, duration(ours), "not measured: install R and pROC", "")
-
-    labels, a = labels[:100_000].astype(bool), a[:100_000]
-    ours = timed(lambda: bootstrap(rank(labels, a), lambda curve, _rest: [auc(curve)], replicates=1000))
-    theirs = timed(lambda: rapidstats.Bootstrap(iterations=1000, seed=1).roc_auc(labels, a))
-    row("1,000 bootstrap AUCs, 100,000 rows", duration(ours), f"rapidstats {duration(theirs)}", ratio(theirs, ours))
-
-
-def _functions(size: int) -> dict[str, float]:
-    labels, a, b = (column.to_numpy() for column in data.rows(size).select("label", "score", "other"))
-    ranking = rank(labels, a)
-    work: dict[str, Callable[[], object]] = {
-        "DeLong interval": lambda: auc_estimate(ranking),
-        "Average precision": lambda: average_precision(ranking),
-        "Three suggested cut-offs": lambda: [best_cutoff(ranking, Rule(goal)) for goal in ("youden", "top_left", "f1")],
-        "Deciles": lambda: deciles(ranking),
-        "Campaign plan": lambda: plan(ranking, Economics(80, 200, 5000, size * 10)),
-        "Brier score and log loss": lambda: losses(ranking),
-        "Calibration fits": lambda: calibration(ranking),
-        "Paired DeLong, from arrays": lambda: compare(labels, a, b),
-    }
-    return {name: timed(each) for name, each in work.items()}

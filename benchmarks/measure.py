@@ -37,8 +37,8 @@ def timed(work: Callable[[], object]) -> float:
 
 
 def _further_runs(seconds: float) -> range:
-    """Medians are of five runs; of three beyond 3 s, and of one beyond 15 s."""
-    return range(0 if seconds > 15 else 2 if seconds > 3 else 4)
+    """Medians are of five runs; of three beyond 1 s, and of one beyond 6 s."""
+    return range(0 if seconds > 6 else 2 if seconds > 1 else 4)
 
 
 def reported(*command: object) -> float:

@@ -5,14 +5,14 @@ from typing import Any
 import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
-from sklearn.metrics import confusion_matrix, roc_auc_score, roc_curve
+from sklearn.metrics import auc, confusion_matrix, roc_curve
 
 
 @st.cache_data
 def load(upload: Any) -> tuple[Any, Any, Any, float]:
-    rows = pd.read_csv(upload)
+    rows = pd.read_csv(upload, usecols=["label", "score"], engine="pyarrow")
     fpr, tpr, _thresholds = roc_curve(rows["label"], rows["score"])
-    return rows[["label", "score"]], fpr, tpr, roc_auc_score(rows["label"], rows["score"])
+    return rows, fpr, tpr, auc(fpr, tpr)
 
 
 if upload := st.file_uploader("Predictions"):
