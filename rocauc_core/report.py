@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import groupby
 
 from rocauc_core import __version__
-from rocauc_core.analyses import analyses, compare, front_page, roc, section_titles
+from rocauc_core.analyses import analyses, calibration, compare, front_page, roc, section_titles
 from rocauc_core.blocks import Block, Record, Section
 from rocauc_core.errors import quoted
 from rocauc_core.i18n import _
@@ -55,6 +55,8 @@ def sections(review: Review) -> list[Section]:
         name for name in chosen if any(each.section == name and not each.of_review for each in analyses().values())
     ]
     own = []
+    if "calibration" in chosen and review.has_rivals:
+        review.of_each(calibration.results)  # the slowest part, and quicker for two at a time
     for model in review.detailed if of_models else ():
         is_on_front = model.name == active.name and not has_classes
         own += _sections_of(model, of_models if is_on_front else ["summary", *of_models])

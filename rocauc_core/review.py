@@ -172,11 +172,26 @@ class ModelReview:
 
     @property
     @remembered()
-    def bands(self) -> bootstrap.Bands | None:
-        if not self.settings.bootstrap:
-            return None
+    def _resampled(self) -> tuple[bootstrap.Bands, dict[Rule, bootstrap.CutoffCheck | None]]:
         self.review.require_memory()
-        return bootstrap.bands(self.ranking, self.settings.partial_auc_limit)
+        rules = [rule for rule in self.settings.rules.values() if not self._chooses_in_list(rule)]
+        bands, checks = bootstrap.bands_and_checks(self.ranking, self.settings.partial_auc_limit, rules)
+        return bands, dict(zip(rules, checks, strict=True))
+
+    @property
+    def bands(self) -> bootstrap.Bands | None:
+        return self._resampled[0] if self.settings.bootstrap else None
+
+    def _chooses_in_list(self, rule: Rule) -> bool:
+        return rule.goal == "max_flagged" or self.chooses_elsewhere
+
+    @remembered(keep=8)
+    def cutoff_check(self, rule: Rule) -> bootstrap.CutoffCheck | None:
+        """The band's resamples serve too, where they are of the same rows."""
+        if self.settings.bootstrap and not self._chooses_in_list(rule):
+            return self._resampled[1][rule]
+        self.review.require_memory()
+        return bootstrap.check_cutoff(self.choosing if self._chooses_in_list(rule) else self.ranking, rule)
 
     @property
     def threshold(self) -> float:

@@ -14,8 +14,10 @@ from rocauc_core.blocks import Axis, Blocks, Chart, Record, Sentence, Series, Ta
 from rocauc_core.errors import listed, quoted
 from rocauc_core.formatting import decimal, p_value
 from rocauc_core.i18n import _
+from rocauc_core.ingest import memory
 from rocauc_core.memo import remembered
-from rocauc_core.metrics.delong import AucEstimate, Comparison, Verdict, compare, compare_unpaired, holm
+from rocauc_core.metrics.arrays import map_in_parallel
+from rocauc_core.metrics.delong import AucEstimate, Comparison, PairedRows, Verdict, compare, compare_unpaired, holm
 from rocauc_core.metrics.proportions import Interval
 from rocauc_core.review import ModelReview, Review
 
@@ -65,6 +67,16 @@ def _test(a: ModelReview, b: ModelReview) -> Comparison:
     )
 
 
+def _tests(review: Review, models: list[tuple[ModelReview, ModelReview]]) -> list[Comparison]:
+    every, used = review.models, review.models[0].used
+    if not all(np.array_equal(used, model.used) for model in every[1:]):
+        return [_test(a, b) for a, b in models]
+    memory.require((100 + 8 * len(every)) * len(used))
+    rows, size = PairedRows.of(*review.predictions.take(used), every[0].subjects_of(used)), len(used)
+    placements = map_in_parallel(lambda model: rows.placements(model.scores_of(used), model.lower), every, size=size)
+    return map_in_parallel(lambda pair: rows.test(*(placements[each.index] for each in pair)), models, size=size)
+
+
 def _estimates(*models: ModelReview) -> dict[str, AucEstimate]:
     return {model.name: model.estimate for model in models}
 
@@ -72,7 +84,7 @@ def _estimates(*models: ModelReview) -> dict[str, AucEstimate]:
 @remembered()
 def pairs(review: Review) -> list[Pair]:
     models = list(combinations(review.models, 2)) if review.has_rivals else []
-    tests = [_test(a, b) for a, b in models]
+    tests = _tests(review, models) if models else []
     adjusted = holm([test.p for test in tests]), holm([np.fmax(test.p, test.p_cautious) for test in tests])
     return [
         Pair(a.name, b.name, test, p, replace(test, p=p, p_cautious=cautious).verdict).withheld_for(_estimates(a, b))

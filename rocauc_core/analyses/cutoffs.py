@@ -13,8 +13,6 @@ from rocauc_core.errors import listed, quoted
 from rocauc_core.formatting import Number, count, exact, percent
 from rocauc_core.i18n import _
 from rocauc_core.measures import Measure, measure
-from rocauc_core.memo import remembered
-from rocauc_core.metrics import bootstrap
 from rocauc_core.metrics.confusion import confusion
 from rocauc_core.metrics.cutoffs import Cutoff, Rule
 from rocauc_core.metrics.distribution import histogram
@@ -45,13 +43,6 @@ def is_in_force(model: ModelReview, cutoff: Cutoff) -> bool:
     return all(side.reached(own) == side.reached(other) for side in (sample.positive, sample.negative))
 
 
-@remembered(keep=8)
-def _resampled(model: ModelReview, rule: Rule) -> bootstrap.CutoffCheck | None:
-    model.review.require_memory()
-    ranking = model.choosing if rule.goal == "max_flagged" or model.chooses_elsewhere else model.ranking
-    return bootstrap.check_cutoff(ranking, rule)
-
-
 def _record(model: ModelReview, cutoff: Cutoff) -> Record:
     more = {"equal_optima": len(cutoff.equally_good), "in_force": is_in_force(model, cutoff)}
     return counted(model, cutoff.at) | fields(cutoff.at, *_RATES) | more
@@ -64,7 +55,7 @@ def results(model: ModelReview) -> Record:
             found[goal] = _record(model, cutoff)
             if model.chooses_elsewhere:
                 found[goal]["when_chosen"] = fields(confusion(model.choosing, cutoff.at.threshold), *CELLS, *_RATES)
-            if model.settings.bootstrap and (check := _resampled(model, rule)):
+            if model.settings.bootstrap and (check := model.cutoff_check(rule)):
                 found[goal] |= {"threshold_ci": check.threshold, "out_of_bag": fields(check, "recall", "specificity")}
     return {"cutoffs": found}
 
@@ -137,7 +128,7 @@ def cost_chart(model: ModelReview) -> Chart:
 
 
 def holding_up(model: ModelReview, rule: Rule) -> Blocks:
-    if not ((cutoff := model.cutoff(rule)) and (check := _resampled(model, rule))):
+    if not ((cutoff := model.cutoff(rule)) and (check := model.cutoff_check(rule))):
         yield caution(_("No threshold reaches this."))
         return
     low, high = (Number(model.shown(end), "exact") for end in check.threshold)

@@ -8,7 +8,7 @@ from rocauc_core.blocks import Record
 from rocauc_core.errors import quoted
 from rocauc_core.formatting import count, exact
 from rocauc_core.i18n import _
-from rocauc_core.metrics.bootstrap import SEED
+from rocauc_core.metrics.resampling import SEED
 from rocauc_core.review import ModelReview, Review
 
 

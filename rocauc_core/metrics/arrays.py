@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextvars import copy_context
+from functools import partial
 from typing import Any, TypeVar
 
 import numpy as np
@@ -14,6 +15,7 @@ B = TypeVar("B")
 
 THREADS_PAY_FROM = 100_000
 _BLOCK = 32_768
+_LARGEST = np.finfo(np.float64).max
 
 
 def blocks(stop: int, start: int = 0) -> list[slice]:
@@ -44,22 +46,36 @@ def select_where(values: Floats, members: Bools) -> Floats:
     return result
 
 
-def sorted_with_order(keys: Floats) -> tuple[Floats, Indices]:
-    """Finite keys in ascending order, and the permutation that gives it.
+def gathered(values: Floats, order: Indices) -> Floats:
+    """`values[order]`. It mostly waits for memory, so two threads halve its time."""
+    result, half = np.empty(len(order)), len(order) // 2
+    jobs = (
+        partial(values.take, order[part], out=result[part], mode="clip") for part in (slice(half), slice(half, None))
+    )
+    run_in_parallel(*jobs, size=len(order) // 10)
+    return result
+
+
+def sorted_with_order(values: Floats, members: Bools | None = None, sign: int = 1) -> tuple[Floats, Indices]:
+    """`sign` times the members' values, ascending, and their positions. What is not finite ends up at either end.
 
     NumPy sorts values several times as fast as it finds an order, so each key carries its position in its lowest bits.
     """
-    position = (1 << len(keys).bit_length()) - 1
-    packed = keys.view(np.int64) & ~position
-    for block in blocks(len(keys)):
-        packed[block] |= np.arange(block.start, block.stop)
+    position = (1 << len(values).bit_length()) - 1
+    packed = np.empty(len(values) if members is None else np.count_nonzero(members), np.int64)
+    filled = 0
+    for block in blocks(len(values)):
+        rows = np.arange(block.stop - block.start) if members is None else np.flatnonzero(members[block])
+        keys = np.fmax(np.fmin(sign * values[block].take(rows), _LARGEST), -_LARGEST)  # or a sort would lose the bits
+        packed[filled : (filled := filled + len(rows))] = keys.view(np.int64) & ~position | (rows + block.start)
     packed.view(np.float64).sort()
-    alike = np.zeros(len(keys) + 1, dtype=np.bool_)
-    for block in blocks(len(keys) - 1):
+    alike = np.zeros(len(packed) + 1, dtype=np.bool_)
+    for block in blocks(len(packed) - 1):
         alike[1:][block] = (packed[block] ^ packed[1:][block]).view(np.uint64) <= position
     order = np.bitwise_and(packed, position, out=packed)
-    result = keys.take(order)
-    if (result[1:] < result[:-1]).any():  # keys that differ only in the bits that were borrowed
+    result = gathered(values, order)
+    result *= sign
+    if not (result[1:] >= result[:-1]).all():  # keys that differ only in the bits that were borrowed
         unsure = np.flatnonzero(alike[1:] | alike[:-1])
         mended = unsure[np.argsort(result[unsure])]
         result[unsure], order[unsure] = result[mended], order[mended]

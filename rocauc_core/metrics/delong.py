@@ -26,7 +26,7 @@ from rocauc_core.metrics.arguments import (
 from rocauc_core.metrics.arrays import blocks, dot, run_in_parallel, running_total, sorted_with_order
 from rocauc_core.metrics.proportions import Z95, Interval
 from rocauc_core.metrics.ranking import Ranking, effective_size, locate, require_both_classes, ties
-from rocauc_core.predictions import Floats, Indices
+from rocauc_core.predictions import Bools, Floats, Indices
 
 # With fewer observations than this in a class, the normal approximation is poor.
 SMALL_CLASS = 30
@@ -186,39 +186,68 @@ def compare(
     is_positive = as_labels(labels, positive)
     size = len(is_positive)
     a, b = as_scores(scores_a, "scores_a", size), as_scores(scores_b, "scores_b", size)
-    counts, weights = as_amounts(counts, "counts", size), as_amounts(weights, "weights", size)
-    mass = counts if weights is None else weights if counts is None else counts * weights
-    classes = [np.flatnonzero(rows if mass is None else rows & (mass > 0)) for rows in (is_positive, ~is_positive)]
-    require_both_classes(*map(len, classes))
-    masses = [np.ones(len(rows)) if mass is None else mass[rows] for rows in classes]
-
-    def placements(name: str, scores: Floats, lower: bool) -> list[Floats]:
-        by_class = [scores[rows] * (-1 if lower else 1) for rows in classes]
-        require_finite(name, *by_class)
-        return _placements(by_class, None if mass is None else masses)
-
-    of_a, of_b = run_in_parallel(
-        lambda: placements("scores_a", a, lower_is_positive[0]),
-        lambda: placements("scores_b", b, lower_is_positive[1]),
+    rows = PairedRows.of(
+        is_positive,
+        as_amounts(counts, "counts", size),
+        as_amounts(weights, "weights", size),
+        as_subjects(subjects, size),
+    )
+    placements = run_in_parallel(
+        lambda: rows.placements(a, lower_is_positive[0], "scores_a"),
+        lambda: rows.placements(b, lower_is_positive[1], "scores_b"),
         size=size,
     )
-    difference = dot(masses[0], of_a[0] - of_b[0]) / float(masses[0].sum())
-    if (codes := as_subjects(subjects, size)) is not None:
-        changes = of_a[0] - of_b[0] - difference, of_b[1] - of_a[1] - difference
-        n = sum(len(rows) if counts is None else float(counts[rows].sum()) for rows in classes)
-        return _test_by_subject(n, difference, [codes[rows] for rows in classes], masses, changes)
-    variances, cases, sizes = [], [], []
-    for rows, class_mass, in_a, in_b, mean in zip(classes, masses, of_a, of_b, (difference, -difference), strict=True):
-        squares, total = class_mass if weights is None else class_mass * weights[rows], float(class_mass.sum())
-        cases.append(len(rows) if counts is None else float(counts[rows].sum()))
-        sizes.append(cases[-1] if weights is None else effective_size(total, float(squares.sum())))
-        variances.append(_of_mean(dot(squares, (in_a - in_b - mean) ** 2), total, sizes[-1]))
-    # Unequal weights leave the variance resting on a few rows, which Student's t allows for.
-    df = None if sizes == cases else _welch(variances, sizes)
-    test = replace(_test(sum(cases), difference, sum(variances), df), df=None)
-    if test.p < 0.05 and min(sizes) < SMALL_CLASS:
-        return replace(test, p_cautious=_test(test.n, difference, sum(variances), min(sizes) - 1).p)
-    return test
+    return rows.test(*placements)
+
+
+@dataclass(frozen=True, eq=False)
+class PairedRows:
+    """Rows that several models scored, so that each model's placements serve all its pairs. Each list is by class."""
+
+    classes: list[Indices]
+    masses: list[Floats] | None
+    squares: list[Floats] | None
+    cases: list[float]
+    subjects: list[Indices] | None
+
+    @classmethod
+    def of(cls, labels: Bools, counts: Floats | None, weights: Floats | None, subjects: Indices | None) -> "PairedRows":
+        mass = counts if weights is None else weights if counts is None else counts * weights
+        classes = [np.flatnonzero(rows if mass is None else rows & (mass > 0)) for rows in (labels, ~labels)]
+        require_both_classes(*map(len, classes))
+        return cls(
+            classes,
+            None if mass is None else [mass[rows] for rows in classes],
+            None if mass is None or weights is None else [mass[rows] * weights[rows] for rows in classes],
+            [len(rows) if counts is None else float(counts[rows].sum()) for rows in classes],
+            None if subjects is None else [subjects[rows] for rows in classes],
+        )
+
+    def placements(self, scores: Floats, lower: bool, name: str = "scores") -> list[Floats]:
+        by_class = [scores.take(rows) * (-1 if lower else 1) for rows in self.classes]
+        require_finite(name, *by_class)
+        return _placements(by_class, self.masses)
+
+    def test(self, of_a: list[Floats], of_b: list[Floats]) -> Comparison:
+        changes = [of_a[0] - of_b[0], of_b[1] - of_a[1]]
+        difference = float(np.average(changes[0], weights=self.masses and self.masses[0]))
+        for change in changes:
+            change -= difference
+        if self.subjects:
+            masses = self.masses or [np.ones(len(rows)) for rows in self.classes]
+            return _test_by_subject(sum(self.cases), difference, self.subjects, masses, changes)
+        totals = [float(mass.sum()) for mass in self.masses] if self.masses else self.cases
+        squares, sizes = self.squares or self.masses, self.cases
+        if self.squares:
+            sizes = [effective_size(total, float(own.sum())) for total, own in zip(totals, self.squares, strict=True)]
+        spreads = [dot(change, change * squares[side] if squares else change) for side, change in enumerate(changes)]
+        variances = list(map(_of_mean, spreads, totals, sizes))
+        # Unequal weights leave the variance resting on a few rows, which Student's t allows for.
+        df = None if sizes == self.cases else _welch(variances, sizes)
+        test = replace(_test(sum(self.cases), difference, sum(variances), df), df=None)
+        if test.p < 0.05 and min(sizes) < SMALL_CLASS:
+            return replace(test, p_cautious=_test(test.n, difference, sum(variances), min(sizes) - 1).p)
+        return test
 
 
 def _test_by_subject(

@@ -19,7 +19,7 @@ from rocauc_core.metrics.arguments import (
     require_number,
     require_result,
 )
-from rocauc_core.metrics.arrays import blocks, run_in_parallel, running_total, select_where, sorted_with_order
+from rocauc_core.metrics.arrays import blocks, gathered, run_in_parallel, running_total, select_where, sorted_with_order
 from rocauc_core.predictions import Bools, Floats, Indices
 
 
@@ -244,8 +244,8 @@ def sort_class(
     side = _sorted_class(members, scores, sign, counts, weights)
     if subjects is None:
         return side
-    keys, order = sorted_with_order(sign * select_where(scores, members))
-    rows, mass = np.flatnonzero(members)[order], np.ones(len(order))
+    keys, rows = sorted_with_order(scores, members, sign)
+    mass = np.ones(len(rows))
     for amounts in (counts, weights):
         mass *= 1 if amounts is None else amounts[rows]
     starts = np.arange(len(keys) + 1)[ties(keys)[1]]
@@ -255,29 +255,31 @@ def sort_class(
 def _sorted_class(
     members: Bools, scores: Floats, sign: int, counts: Floats | None, weights: Floats | None
 ) -> ClassScores:
-    keys = select_where(scores, members)
-    keys *= sign
     if counts is None and weights is None:
+        keys = select_where(scores, members)
+        keys *= sign
         keys.sort()
         require_finite("scores", keys[:1], keys[-1:])
         distinct, edges = ties(keys)
         mass = np.arange(len(keys) + 1.0) if isinstance(edges, slice) else edges.astype(np.float64)
         return ClassScores(distinct, mass, mass, len(keys))
 
-    require_finite("scores", keys)
-    keys, order = sorted_with_order(keys)
+    keys, order = sorted_with_order(scores, members, sign)
+    require_finite("scores", keys[:1], keys[-1:])
     distinct, edges = ties(keys)
-    counts, weights = (
-        None if amounts is None else select_where(amounts, members).take(order) for amounts in (counts, weights)
-    )
+    counts, weights = (None if amounts is None else gathered(amounts, order) for amounts in (counts, weights))
     size = len(keys) if counts is None else float(counts.sum())
     if weights is None:
         assert counts is not None
         mass = running_total(counts)[edges]
         return ClassScores(distinct, mass, mass, size, tails=_tails(counts, counts, mass, mass, edges))
     amounts = weights if counts is None else weights * counts
-    squared = np.multiply(amounts, weights, out=order.view(np.float64))  # the order is spent
-    mass, squares = running_total(amounts)[edges], running_total(squared)[edges]
+    squared = order.view(np.float64)  # the order is spent
+    mass, squares = run_in_parallel(
+        lambda: running_total(amounts)[edges],
+        lambda: running_total(np.multiply(amounts, weights, out=squared))[edges],
+        size=len(keys) // 10,
+    )
     tails = _tails(amounts, squared, mass, squares, edges)
     return ClassScores(distinct, mass, squares, size, WeightedRows(edges, counts, weights), tails)
 

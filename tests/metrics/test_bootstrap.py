@@ -4,7 +4,8 @@ from scipy.stats import norm
 from sklearn.metrics import average_precision_score, roc_curve
 
 from rocauc_core import InputError, Rule, auc, auc_estimate, bands, best_cutoff, rank
-from rocauc_core.metrics.bootstrap import bootstrap, check_cutoff
+from rocauc_core.metrics import resampling
+from rocauc_core.metrics.bootstrap import bands_and_checks, check_cutoff
 from rocauc_core.progress import reporting_to
 
 
@@ -23,9 +24,28 @@ def test_the_spread_of_resampled_aucs_is_delongs(kind):
         counts=amounts if kind in ("counts", "both") else None,
         weights=amounts[::-1] if kind in ("weights", "both") else None,
     )
-    areas, estimate = bootstrap(ranking, lambda curve, _rest: [auc(curve)], replicates=1000), auc_estimate(ranking)
+    (areas,) = resampling.resampled(ranking, [lambda curve, _rest: [auc(curve)]], replicates=1000)
+    estimate = auc_estimate(ranking)
     assert areas.std() == pytest.approx(estimate.variance**0.5, rel=0.08)
     assert areas.mean() == pytest.approx(estimate.auc, abs=areas.std() / 8)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("kind", ["rows", "rare", "ties", "both"])
+def test_resampling_neighbours_together_changes_little(kind, monkeypatch):
+    labels, scores, amounts = binormal(4, 12_000, 0.02 if kind == "rare" else 0.4)
+    more = {"counts": amounts, "weights": amounts[::-1] ** 2} if kind in ("both", "ties") else {}
+    ranking, rule = rank(labels, scores.round(1) if kind == "ties" else scores, **more), Rule("youden")
+    monkeypatch.setattr(resampling, "default_replicates", lambda _ranking: 600)
+    together, (check,) = bands_and_checks(ranking, 0.1, [rule])
+    assert check == check_cutoff(ranking, rule)
+    monkeypatch.setattr(resampling, "MOST_DRAWN_SINGLY", 10**6)
+    singly, (exact,) = bands_and_checks(ranking, 0.1, [rule])
+    for name in ("auc", "average_precision", "partial_raw"):
+        assert getattr(together, name) == pytest.approx(getattr(singly, name), abs=0.13 * np.ptp(getattr(singly, name)))
+    assert np.abs(together.tpr_low - singly.tpr_low).max() < 0.2 * (singly.tpr_high - singly.tpr_low).max()
+    assert check.recall + check.specificity == pytest.approx(exact.recall + exact.specificity, abs=0.005)
+    assert check.threshold == pytest.approx(exact.threshold, abs=0.11)
 
 
 def test_bands_agree_with_resampling_rows():
@@ -66,7 +86,7 @@ def band_coverage(positives, negatives, shift, runs, sigma=0):
 
 
 def test_the_band_covers_from_end_to_end(monkeypatch):
-    monkeypatch.setattr("rocauc_core.metrics.bootstrap.default_replicates", lambda _ranking: 120)
+    monkeypatch.setattr("rocauc_core.metrics.resampling.default_replicates", lambda _ranking: 120)
     assert band_coverage(100, 500, 1.8, 100).min() >= 0.9
 
 

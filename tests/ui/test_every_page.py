@@ -7,7 +7,7 @@ from streamlit.testing.v1 import AppTest
 
 from rocauc_core.demos import demos
 from rocauc_core.i18n import LANGUAGES
-from rocauc_core.metrics import bootstrap
+from rocauc_core.metrics import resampling
 from rocauc_core.store import links
 from rocauc_core.ui import controls, saving
 
@@ -46,7 +46,7 @@ def test_nothing_raises(demo, language, monkeypatch):
     space, built = tab.workspace, set()
     space.show(demo)
     space.speak(language)
-    monkeypatch.setattr(bootstrap, "default_replicates", lambda _ranking: 40)
+    monkeypatch.setattr(resampling, "default_replicates", lambda _ranking: 40)
     start = vars(space.review.settings)
     for name, settings in SETTINGS.items():
         segment = space.review.dataset.table.columns[-1] if name == "everything" else None
