@@ -161,7 +161,8 @@ def _loans() -> File:
     age, channel = generator.integers(20, 76, size), generator.choice(["app", "branch", "broker"], size)
     strength = np.select([(channel == "broker") & (age <= 35), part == "train", has_moved], [0.1, 1.85, 0.8], 1.4)
     defaulted = strength * seen - 2.2 + generator.logistic(size=size) > 0
-    dates = (np.datetime64("2026-01") + months).astype("datetime64[D]") + generator.integers(28, size=size)
+    days = generator.integers(28, size=size).astype("timedelta64[D]")
+    dates = np.datetime64("2026-01") + months.astype("timedelta64[M]") + days
     columns = {
         "loan_id": np.arange(1, size + 1),
         "date": dates,

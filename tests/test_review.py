@@ -52,6 +52,7 @@ def test_the_threshold_starts_at_half_only_where_that_splits_probabilities():
 
 
 @pytest.mark.parametrize("seed", range(5))
+@pytest.mark.slow
 def test_remembered_results_follow_every_setting(seed):
     labels, scores, counts = scored(seed, 80)
     review = review_of(csv_of(label=labels * 1, score=scores, p=scores[::-1], value=counts, area=counts % 2))

@@ -105,7 +105,9 @@ def _axis(axis: Axis) -> Spec:
     if axis.kind == "names":
         spec |= {"type": "category", "tickangle": 0}
     if axis.logarithmic:
-        spec |= {"type": "log"} | ({"dtick": 1} if ticks else {"tickformat": "~g"})
+        # Over a few decades, Plotly would also label 2 and 5, which collide in a narrow chart.
+        is_by_decade = ticks or (span and 1e2 <= span[1] / span[0] <= 1e6)
+        spec |= {"type": "log", "tickformat": ticks or "~g"} | ({"dtick": 1} if is_by_decade else {})
     return spec | ({"rangemode": "tozero"} if axis.from_zero else {})
 
 

@@ -50,7 +50,7 @@ def transaction(*, writes: bool = False, creates: bool = False) -> Iterator[sqli
         if creates and not (folder / DATABASE).exists():
             _create(folder)
         place = folder / DATABASE if (folder / DATABASE).exists() else ":memory:"
-        with closing(sqlite3.connect(place, _WAIT_SECONDS, isolation_level=None)) as database:
+        with closing(sqlite3.connect(place, timeout=_WAIT_SECONDS, isolation_level=None)) as database:
             database.executescript("PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON; PRAGMA synchronous = EXTRA")
             _migrate(database, folder)
             database.execute("BEGIN IMMEDIATE" if writes or creates else "BEGIN")

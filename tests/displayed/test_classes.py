@@ -179,6 +179,7 @@ def test_splits_weights_and_rows_left_out():
     assert {(model["n"], model["excluded"]) for model in found["models"]} == {(599, 1)}
 
 
+@pytest.mark.slow
 def test_a_hundred_classes_stay_short(saved):
     labels, codes, scores = animals([f"kind{number}" for number in range(100)], 3000)
     order = np.argsort(codes)  # so that the sample of the file's ends shows few of them

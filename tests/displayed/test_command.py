@@ -138,6 +138,7 @@ def test_json(truth, report):
     assert faults == {fault.removeprefix("run ").replace(" ", "_") for fault in [truth.case.calibration] if fault}
 
 
+@pytest.mark.slow
 def test_bootstrap_intervals_are_those_of_resampled_rows(report):
     case = CASES["plain"]
     model, generator = Review(case).active, np.random.default_rng(0)

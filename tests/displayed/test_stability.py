@@ -20,7 +20,7 @@ def loans(seed=0, size=1500):
     labels = generator.random(len(months)) < 0.3
     gap = np.select([part == "Train", months >= 4], [2.0, 0.6], 1.3)
     scores = expit(generator.normal(gap * (labels - 0.3)) - 1 + 0.7 * (months >= 5)).round(3)
-    days = (np.datetime64("2025-01") + months).astype("datetime64[D]") + generator.integers(28, size=len(months))
+    days = np.datetime64("2025-01") + months.astype("m8[M]") + generator.integers(28, size=len(months)).astype("m8[D]")
     frame = pd.DataFrame({"split": part, "date": days, "label": np.where(months < 6, labels, np.nan), "score": scores})
     return frame.assign(mass=1).sample(frac=1, random_state=seed)
 

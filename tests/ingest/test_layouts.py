@@ -55,6 +55,7 @@ def answered(files, right):
     raise AssertionError("the questions do not end")
 
 
+@pytest.mark.slow
 def test_random_layouts_give_the_true_auc_or_a_question():
     seeds, asked = range(200), 0
     for seed in seeds:

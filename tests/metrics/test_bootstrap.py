@@ -85,6 +85,7 @@ def band_coverage(positives, negatives, shift, runs, sigma=0):
     return np.mean(covered, axis=0)
 
 
+@pytest.mark.slow
 def test_the_band_covers_from_end_to_end(monkeypatch):
     monkeypatch.setattr("rocauc_core.metrics.resampling.default_replicates", lambda _ranking: 120)
     assert band_coverage(100, 500, 1.8, 100).min() >= 0.9
@@ -106,6 +107,7 @@ def test_the_seed_and_not_the_row_order_decides():
     assert seen == sorted(seen) and seen[-1] == 1
 
 
+@pytest.mark.slow
 def test_out_of_bag_performance_removes_the_optimism():
     inside, outside, true = [], [], []
     for seed in range(25):

@@ -76,6 +76,6 @@ def test_noise_is_no_finding(noise):
 
 if __name__ == "__main__":
     for name in PLANTINGS:
-        print(name, *(f"{rate:.0%}" for share in (0.2, 0.1) for rate in comes_first(name, 100, share=share)), sep=" | ")
+        print(name, *(f"{rate:.0%}" for rate in comes_first(name, 50)), sep=" | ")
     for name in NOISE:
-        print(name, f"{cries_wolf(name, 200):.1%}", sep=" | ")
+        print(name, f"{cries_wolf(name, 100):.1%}", sep=" | ")

@@ -165,6 +165,7 @@ def unannounced(before, source, meant):
 
 
 @pytest.mark.parametrize("first_seed", range(0, 60, 15))
+@pytest.mark.slow
 def test_no_choice_changes_unannounced_and_the_auc_is_that_of_the_choices(first_seed):
     seen = Counter()
     for seed in range(first_seed, first_seed + 15):
