@@ -104,6 +104,11 @@ class Series:
         return [for_chart(end) for end in zip(*pairs, strict=True)]
 
 
+def band(name: str, x: Any, low: Any, high: Any, model: int) -> Series:
+    """An outline: out along the upper edge, and back along the lower."""
+    return Series(name, [*x, *x[::-1]], [*high, *low[::-1]], "band", model)
+
+
 @dataclass(frozen=True)
 class Axis:
     title: str

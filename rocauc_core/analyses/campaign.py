@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from rocauc_core.analyses import gain, uplift
-from rocauc_core.blocks import Axis, Blocks, Chart, Record, Sentence, Series, Table
+from rocauc_core.blocks import Axis, Blocks, Chart, Record, Sentence, Series, Table, band
 from rocauc_core.errors import InputError, Question, quoted
 from rocauc_core.formatting import Range, count, money
 from rocauc_core.i18n import _
@@ -148,9 +148,7 @@ def chart(model: ModelReview) -> Chart:
     ]
     if model.has_control:
         low, high = experiments.uplift(_earnings(model), model.mailing.population, mailed).extra_ci
-        series.append(
-            uplift.band(_("95% band"), mailed, low - prices.spend(mailed), high - prices.spend(mailed), model.index)
-        )
+        series.append(band(_("95% band"), mailed, low - prices.spend(mailed), high - prices.spend(mailed), model.index))
     if prices.affordable < mailed[-1]:
         both = np.append(earned.scored, earned.random)
         series.append(Series(_("Budget"), [prices.affordable] * 2, [both.min(), both.max()], "guide"))

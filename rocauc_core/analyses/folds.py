@@ -7,7 +7,7 @@ import numpy as np
 
 from rocauc_core.analyses import roc
 from rocauc_core.analyses.basics import too_small
-from rocauc_core.blocks import Blocks, Chart, Record, Sentence, Series, Table, caution, fields
+from rocauc_core.blocks import Blocks, Chart, Record, Sentence, Series, Table, band, caution, fields
 from rocauc_core.errors import quoted
 from rocauc_core.formatting import Range, decimal
 from rocauc_core.i18n import _
@@ -87,11 +87,11 @@ def _chart(model: ModelReview, mean: folds.FoldMean) -> Chart:
     every = _with_auc(model)
     tpr = np.pad(folds.curves(list(every.values())), ((0, 0), (1, 0)))
     fpr, centre, spread = np.append(0, folds.FPR), tpr.mean(axis=0), tpr.std(axis=0, ddof=1)
-    band = np.append(fpr, fpr[::-1]), np.append(centre + spread, (centre - spread)[::-1]).clip(0, 1)
+    low, high = np.clip([centre - spread, centre + spread], 0, 1)
     series = [
         Series(value, fpr, each, "strand", model.index) for value, each in zip(every, tpr[:_MOST_CURVES], strict=False)
     ]
-    series.append(Series(_("± 1 SD"), *band, "band", model.index))
+    series.append(band(_("± 1 SD"), fpr, low, high, model.index))
     series.append(Series(_("Mean of the folds: AUC {auc}", auc=decimal(mean.mean)), fpr, centre, "line", model.index))
     return roc.on_roc_axes(_("ROC curve of each fold"), series, 420)
 

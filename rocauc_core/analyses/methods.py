@@ -63,8 +63,7 @@ def _of_all(review: Review) -> Iterator[str]:
     if settings.weak_spots:
         yield _(
             "A weak spot is a value or range of one or two columns whose AUC is at least 0.05 lower than elsewhere, "
-            "and "
-            "beyond chance after Bonferroni's correction for all places tried."
+            "and beyond chance after Bonferroni's correction for all places tried."
         )
     yield from filter(None, [correction(review)])
     if costs := settings.rules.get("min_cost"):

@@ -8,16 +8,17 @@ import numpy as np
 
 from rocauc_core.analyses.basics import CELLS, population, rule_of_threshold, threshold_text
 from rocauc_core.analyses.threshold import counted
-from rocauc_core.blocks import Axis, Blocks, Chart, Look, Series, Slider, Stops, Table, fields, records
+from rocauc_core.blocks import Axis, Blocks, Chart, Look, Series, Slider, Stops, Table, band, fields, records
 from rocauc_core.formatting import WRITERS, decimal, for_chart
 from rocauc_core.i18n import _
 from rocauc_core.measures import measure
 from rocauc_core.memo import remembered
 from rocauc_core.metrics.area import auc
+from rocauc_core.metrics.arrays import LARGEST
 from rocauc_core.metrics.confusion import Confusion, confusion
 from rocauc_core.metrics.distribution import Histogram, histogram
 from rocauc_core.metrics.ranking import Ranking
-from rocauc_core.metrics.thresholds import LARGEST, flag_nobody, landmarks, stops
+from rocauc_core.metrics.thresholds import flag_nobody, landmarks, stops
 from rocauc_core.predictions import Floats
 from rocauc_core.review import ModelReview
 
@@ -81,8 +82,7 @@ def score_axis(bins: Histogram, title: str) -> Axis:
 def _charts(model: ModelReview, logarithmic: bool) -> list[Chart]:
     curves = [model_curve(model, "area"), *(model_curve(other, "faint") for other in companions(model))]
     if (bands := model.bands) and len(bands.fpr):
-        outline = np.append(bands.fpr, bands.fpr[::-1]), np.append(bands.tpr_high, bands.tpr_low[::-1])
-        curves.append(Series(_("95% band"), *outline, "band", model.index))
+        curves.append(band(_("95% band"), bands.fpr, bands.tpr_low, bands.tpr_high, model.index))
     lowest = min(0.5 / model.sample.negative.size, 0.01) if logarithmic else 0
     bins, predictions = histogram(model.sample), model.predictions
 

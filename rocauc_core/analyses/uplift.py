@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 
 from rocauc_core.analyses import gain
-from rocauc_core.blocks import Axis, Blocks, Chart, Record, Series, Slider, Stops, Table, caution, fields, records
+from rocauc_core.blocks import Axis, Blocks, Chart, Record, Series, Slider, Stops, Table, band, caution, fields, records
 from rocauc_core.errors import quoted
 from rocauc_core.formatting import Range, count, for_chart
 from rocauc_core.i18n import _
@@ -104,8 +104,7 @@ def not_random(model: ModelReview) -> str | None:
         return None
     return _(
         "The mailed and the held-out rows have clearly different scores, so they were not assigned at random. The "
-        "extra "
-        "responses, and any profit from them, may be wrong."
+        "extra responses, and any profit from them, may be wrong."
     )
 
 
@@ -113,10 +112,6 @@ def judged(model: ModelReview, *extra: float) -> Floats:
     """The numbers to draw. The very first hold too few of a group."""
     sizes = np.unique(np.append(mailing_stops(model.mailing.population), extra))
     return np.compress((_at(model, sizes).cases >= SMALL_CLASS) | (sizes == 0) | (sizes == sizes[-1]), sizes)
-
-
-def band(name: str, x: Floats, low: Floats, high: Floats, colour: int) -> Series:
-    return Series(name, np.append(x, x[::-1]), np.append(high, low[::-1]), "band", colour)
 
 
 def _chart(model: ModelReview) -> Chart:

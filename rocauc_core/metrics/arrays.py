@@ -1,5 +1,6 @@
 """Fast passes over long arrays, and sharing them between two threads."""
 
+import sys
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextvars import copy_context
@@ -15,7 +16,7 @@ B = TypeVar("B")
 
 THREADS_PAY_FROM = 100_000
 _BLOCK = 32_768
-_LARGEST = np.finfo(np.float64).max
+LARGEST = sys.float_info.max
 
 
 def blocks(stop: int, start: int = 0) -> list[slice]:
@@ -66,7 +67,7 @@ def sorted_with_order(values: Floats, members: Bools | None = None, sign: int = 
     filled = 0
     for block in blocks(len(values)):
         rows = np.arange(block.stop - block.start) if members is None else np.flatnonzero(members[block])
-        keys = np.fmax(np.fmin(sign * values[block].take(rows), _LARGEST), -_LARGEST)  # or a sort would lose the bits
+        keys = np.fmax(np.fmin(sign * values[block].take(rows), LARGEST), -LARGEST)  # or a sort would lose the bits
         packed[filled : (filled := filled + len(rows))] = keys.view(np.int64) & ~position | (rows + block.start)
     packed.view(np.float64).sort()
     alike = np.zeros(len(packed) + 1, dtype=np.bool_)
@@ -101,6 +102,11 @@ def map_in_parallel(work: Callable[[A], B], items: Sequence[A], *, size: int) ->
 def ratio(numerator: Any, denominator: Any) -> Any:
     """Divide numbers or arrays, giving NaN where the denominator is zero."""
     return np.divide(numerator, np.where(denominator == 0, np.nan, denominator))
+
+
+def mass_of(counts: Floats | None, weights: Floats | None) -> Floats | None:
+    """Each row's count times its weight. None where it has neither."""
+    return counts if weights is None else weights if counts is None else counts * weights
 
 
 def running_total(values: Any) -> Floats:

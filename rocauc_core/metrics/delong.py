@@ -23,7 +23,7 @@ from rocauc_core.metrics.arguments import (
     require_result,
     shown,
 )
-from rocauc_core.metrics.arrays import blocks, dot, run_in_parallel, running_total, sorted_with_order
+from rocauc_core.metrics.arrays import blocks, dot, mass_of, run_in_parallel, running_total, sorted_with_order
 from rocauc_core.metrics.proportions import Z95, Interval
 from rocauc_core.metrics.ranking import Ranking, effective_size, locate, require_both_classes, ties
 from rocauc_core.predictions import Bools, Floats, Indices
@@ -212,7 +212,7 @@ class PairedRows:
 
     @classmethod
     def of(cls, labels: Bools, counts: Floats | None, weights: Floats | None, subjects: Indices | None) -> "PairedRows":
-        mass = counts if weights is None else weights if counts is None else counts * weights
+        mass = mass_of(counts, weights)
         classes = [np.flatnonzero(rows if mass is None else rows & (mass > 0)) for rows in (labels, ~labels)]
         require_both_classes(*map(len, classes))
         return cls(

@@ -5,9 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from rocauc_core.metrics.arrays import LARGEST
 from rocauc_core.metrics.confusion import confusion
 from rocauc_core.metrics.ranking import Ranking
-from rocauc_core.metrics.thresholds import LARGEST, landmarks, round_values
+from rocauc_core.metrics.thresholds import landmarks, round_values
 from rocauc_core.predictions import Floats
 
 

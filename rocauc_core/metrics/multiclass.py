@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from rocauc_core.metrics.arrays import dot, run_in_parallel, running_total, sorted_with_order
+from rocauc_core.metrics.arrays import dot, mass_of, run_in_parallel, running_total, sorted_with_order
 from rocauc_core.metrics.delong import AucEstimate
 from rocauc_core.metrics.ranking import ties
 from rocauc_core.metrics.subjects import t_factor
@@ -29,9 +29,7 @@ class Cases:
 
     @property
     def mass(self) -> Floats | None:
-        if self.counts is None or self.weights is None:
-            return self.weights if self.counts is None else self.counts
-        return self.counts * self.weights
+        return mass_of(self.counts, self.weights)
 
 
 def matrix(cases: Cases) -> Floats:

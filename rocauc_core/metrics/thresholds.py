@@ -1,18 +1,17 @@
 """Which thresholds to draw and to stop at, and how to write one down."""
 
 import math
-import sys
 from decimal import ROUND_CEILING, Context, Decimal
 
 import numpy as np
 
+from rocauc_core.metrics.arrays import LARGEST
 from rocauc_core.metrics.confusion import confusion
 from rocauc_core.metrics.cutoffs import Cutoff
 from rocauc_core.metrics.ranking import ClassScores, Ranking
 from rocauc_core.predictions import Floats
 
 ALL_SCORES_UP_TO = 2000
-LARGEST = sys.float_info.max
 
 
 def landmarks(ranking: Ranking, most: int = ALL_SCORES_UP_TO) -> Floats:
