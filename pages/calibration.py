@@ -13,7 +13,7 @@ from rocauc_core.ui.session import workspace
 
 model = workspace().model
 
-if model.sample.is_probability:
+if model.is_probability:
     show.alert("info", correction(model.review))
     with st.container(), st.spinner(_("Fitting the calibration…")):
         show.blocks(calibration.overview(model))
@@ -24,7 +24,7 @@ if model.sample.is_probability:
     show.blocks(calibration.decision_blocks(model))
     show.note(f"{measure('net_benefit')}: {measure('net_benefit').meaning}")
 else:
-    low, high = map(exact, model.sample.score_range)
+    low, high = map(exact, model.score_range)
     show.lead(
         _("Calibration needs probabilities: scores from 0 to 1, where higher means positive."),
         _("In {model}, lower scores mean positive.", model=quoted(model.name))

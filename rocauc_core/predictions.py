@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field, replace
 from enum import IntEnum, StrEnum
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -79,6 +80,12 @@ class Model:
         names = [key for key in ("scores", "in_all_parts", "of_controls") if getattr(self, key) is not None]
         masked: dict[str, Any] = {key: np.where(np.isnan(getattr(self, key)), np.nan, scores) for key in names}
         return replace(self, name=name, **masked)
+
+    @cached_property
+    def used(self) -> Bools:
+        used: Bools = self.scores == self.scores
+        used.flags.writeable = False
+        return used
 
     @property
     def all_scores(self) -> Floats:

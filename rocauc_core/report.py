@@ -28,7 +28,7 @@ def possible_sections(review: Review) -> list[SectionName]:
         "summary": False,
         "classes": predictions.classes,
         "compare": review.has_rivals,
-        "calibration": any(model.sample.is_probability for model in review.detailed),
+        "calibration": any(model.is_probability for model in review.detailed),
         "stability": predictions.parts
         or predictions.folds
         or predictions.dates is not None

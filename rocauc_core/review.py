@@ -10,11 +10,11 @@ from rocauc_core.ingest import memory
 from rocauc_core.ingest.dataset import Dataset
 from rocauc_core.memo import remembered
 from rocauc_core.metrics import bootstrap, thresholds
-from rocauc_core.metrics.arrays import map_in_parallel, select_where
+from rocauc_core.metrics.arrays import extremes, map_in_parallel, select_where
 from rocauc_core.metrics.confusion import confusion
 from rocauc_core.metrics.cutoffs import Cutoff, Rule, best_cutoff
 from rocauc_core.metrics.delong import AucEstimate, auc_estimate
-from rocauc_core.metrics.ranking import Ranking, rank
+from rocauc_core.metrics.ranking import Ranking, Sign, are_probabilities, rank
 from rocauc_core.predictions import Bools, Floats, Indices, Model, Predictions
 from rocauc_core.settings import Settings
 
@@ -118,8 +118,22 @@ class ModelReview:
         return self.name in self.settings.lower_is_positive
 
     @property
+    def sign(self) -> Sign:
+        return 1 if self.lower else -1
+
+    @property
+    @remembered()
+    def score_range(self) -> tuple[float, float]:
+        """This needs no ranking, which parts and periods can then do without."""
+        return extremes(self.model.scores)
+
+    @property
+    def is_probability(self) -> bool:
+        return are_probabilities(self.sign, *self.score_range)
+
+    @property
     def used(self) -> Bools:
-        return ~np.isnan(self.model.scores)
+        return self.model.used
 
     @property
     @remembered()
@@ -197,7 +211,7 @@ class ModelReview:
     def threshold(self) -> float:
         if self.name in self.settings.thresholds:
             return self.settings.thresholds[self.name]
-        if thresholds.half_splits(self.sample):
+        if thresholds.half_splits(self.sign, *self.score_range):
             return 0.5
         youden = self.cutoff(Rule("youden"))
         assert youden is not None
@@ -205,6 +219,8 @@ class ModelReview:
 
     def shown(self, threshold: float) -> float:
         """An observed score loses the digits that change no count. A typed value stays as it was typed."""
+        if float(f"{threshold:.6g}") == threshold:
+            return threshold + 0.0
         ranking = self.sample
         key = ranking.sign * threshold
         is_observed = any(side.keys[side.reached(key) - 1] == key for side in (ranking.positive, ranking.negative))

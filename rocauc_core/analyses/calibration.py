@@ -14,7 +14,7 @@ from rocauc_core.review import ModelReview
 
 @remembered()
 def losses(model: ModelReview) -> Record:
-    if not model.sample.is_probability:
+    if not model.is_probability:
         return {"brier": None, "log_loss": None}
     return asdict(calibration.losses(model.ranking))
 
@@ -38,7 +38,7 @@ def groups(model: ModelReview) -> Table:
 
 
 def results(model: ModelReview) -> Record:
-    if not model.sample.is_probability:
+    if not model.is_probability:
         return losses(model) | {"calibration": None}
     fit = fields(_fit(model), "predicted", "observed", "slope", "intercept", "certain", "level", "spread")
     return losses(model) | {"calibration": fit | {"groups": groups(model).records}}
@@ -103,7 +103,7 @@ def overview(model: ModelReview) -> Blocks:
 
 
 def blocks(model: ModelReview) -> Blocks:
-    return [*overview(model), groups(model)] if model.sample.is_probability else []
+    return [*overview(model), groups(model)] if model.is_probability else []
 
 
 def decision_table(model: ModelReview) -> Table:
@@ -124,4 +124,4 @@ def _decision_chart(model: ModelReview) -> Chart:
 
 
 def decision_blocks(model: ModelReview) -> Blocks:
-    return [partial(_decision_chart, model)] if model.sample.is_probability else []
+    return [partial(_decision_chart, model)] if model.is_probability else []

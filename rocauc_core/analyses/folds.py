@@ -27,7 +27,7 @@ def found(model: ModelReview) -> dict[str, Group]:
         return {}
     model.review.require_memory()
     members = rows_by_code(given.codes, len(given.values), model.used)
-    every = groups(model.predictions, model.model.scores, model.sample, members)
+    every = groups(model.predictions, model.model.scores, model.sign, members)
     table, values = model.review.dataset.table, list(given.values)
     # Where one subject is left out at a time, a fold's name is a person's.
     is_one_subject = any(fold.subjects is not None and len(fold.subjects) == 1 for fold in every)

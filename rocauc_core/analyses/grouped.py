@@ -49,15 +49,15 @@ def unread(model: ModelReview) -> str | None:
 def slices(model: ModelReview, codes: NDArray[np.signedinteger], values: Sequence[str]) -> list[Slice]:
     """`codes` has each row's place among the `values`, or -1. Those without a scored row are left out."""
     model.review.require_memory()
-    predictions, scores, sample = model.predictions, model.model.all_scores, model.sample
+    predictions, scores, sign = model.predictions, model.model.all_scores, model.sign
     pending = unlabelled(model)
-    with_label = groups(predictions, scores, sample, rows_by_code(codes, len(values), ~np.isnan(scores)))
+    with_label = groups(predictions, scores, sign, rows_by_code(codes, len(values), ~np.isnan(scores)))
     without = rows_by_code(codes[pending.rows], len(values), np.ones(len(pending.rows), np.bool_))
     found = []
     for code, (labelled, extra) in enumerate(zip(with_label, without, strict=True)):
         if labelled.rows or len(extra):
             counts, weights = (None if each is None else each[extra] for each in (pending.counts, pending.weights))
-            rest = sort_class(np.ones(len(extra), np.bool_), pending.scores[extra], sample.sign, counts, weights)
+            rest = sort_class(np.ones(len(extra), np.bool_), pending.scores[extra], sign, counts, weights)
             found.append((code, values[code], labelled, Scored([*labelled.classes, rest])))
     indices = stability.psi(found[0][3], [each[3] for each in found]) if found else []
     return [Slice(*each, psi) for each, psi in zip(found, indices, strict=True)]

@@ -99,7 +99,7 @@ def _of_all(review: Review) -> Iterator[str]:
             "Models were compared by DeLong's two-sided test: paired on the rows that both scored, unpaired where "
             "they share none, and with Holm's correction where there are more than two."
         )
-    if any(model.sample.is_probability for model in review.models):
+    if any(model.is_probability for model in review.models):
         yield _("Calibration slope and intercept come from one logistic regression on the logit of the score.")
 
 

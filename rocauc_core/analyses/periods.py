@@ -1,11 +1,9 @@
 """The model over time, and whether its ranking or its scores have moved."""
 
 from dataclasses import dataclass
-from datetime import date
 from functools import partial
 
 import numpy as np
-from numpy.typing import NDArray
 
 from rocauc_core.analyses.basics import threshold_text
 from rocauc_core.analyses.grouped import Slice, slices, unlabelled, unread
@@ -44,11 +42,10 @@ def period_names() -> dict[Period, str]:
     return {"day": _("Day"), "week": _("Week"), "month": _("Month"), "quarter": _("Quarter"), "year": _("Year")}
 
 
-def _sensible_period(model: ModelReview, days: list[date], day_of: NDArray[np.int32], rows: Bools) -> Period:
+def _sensible_period(model: ModelReview, days: calendar.Days, rows: Bools) -> Period:
     labels, counts = model.predictions.labels, model.review.predictions.counts
     rarer = np.flatnonzero(rows & (labels == (2 * np.count_nonzero(labels & rows) <= np.count_nonzero(rows))))
-    cases = np.bincount(day_of[rarer], None if counts is None else counts[rarer], len(days))
-    return calendar.sensible_period(days, cases.astype(np.float64))
+    return calendar.sensible_period(days.distinct, days.cases(rarer, counts))
 
 
 @remembered()
@@ -64,14 +61,15 @@ def timeline(model: ModelReview) -> Timeline | None:
         is_wanted &= np.isin(parts.codes, parts.in_time)
     if not (is_dated := is_wanted & ~np.isnat(predictions.dates)).any():
         return None
-    days, day_of = calendar.distinct_days(predictions.dates, is_dated)
-    period = model.settings.period or _sensible_period(model, days, day_of, is_dated & is_labelled)
-    values, period_of = calendar.periods_of(days, period)
-    if len(values) > MOST_PERIODS:
+    days = calendar.Days(predictions.dates, is_dated)
+    period = model.settings.period or _sensible_period(model, days, is_dated & is_labelled)
+    firsts, period_of = calendar.periods_of(days.distinct, period)
+    if len(firsts) > MOST_PERIODS:
         raise InputError(
             _("That makes more than {most} periods. Choose a longer one.", most=f"{MOST_PERIODS:,}"), "period"
         )
-    found = slices(model, np.append(period_of, -1).astype(np.int16).take(day_of), values)
+    values = [calendar.name(day, period) for day in firsts.tolist()]
+    found = slices(model, days.codes_of_rows(period_of), values)
     shifts = (
         stability.ranking_shift([each.labelled.estimate for each in found]),
         stability.score_shift([each.scored for each in found]),
@@ -90,7 +88,7 @@ def timeline(model: ModelReview) -> Timeline | None:
 @remembered()
 def _records(model: ModelReview) -> list[Record]:
     def record(each: Slice) -> Record:
-        scored, sign = each.scored, model.sample.sign
+        scored, sign = each.scored, model.sign
         positives, negatives = (side.total for side in each.labelled.classes)
         return each.record | {
             "scored": sum(side.size for side in scored.sides),
@@ -229,7 +227,7 @@ def auc_chart(model: ModelReview) -> Chart:
 def charts(model: ModelReview) -> list[Drawing]:
     shares: dict[str, Look] = {
         "positive_rate": "track",
-        **({"mean_score": "track"} if model.sample.is_probability else {}),
+        **({"mean_score": "track"} if model.is_probability else {}),
     }
     chart, share = partial(partial, _chart, model), Axis(_("Share of rows"), "percent", from_zero=True)
     return [
@@ -245,7 +243,7 @@ def charts(model: ModelReview) -> list[Drawing]:
         chart(_("Gini and KS over time"), Axis(_("Value"), from_zero=True), {"gini": "track", "ks": "track"}),
         *(
             []
-            if model.sample.is_probability
+            if model.is_probability
             else [chart(_("Mean score over time"), Axis(_("Score")), {"mean_score": "track"})]
         ),
     ]

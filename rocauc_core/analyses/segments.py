@@ -77,7 +77,7 @@ def _records(model: ModelReview, some: Sequence[Segment]) -> list[Record]:
 
     return [
         {"value": each.value, **auc_record(each.estimate), **shares(place, "observed")}
-        | {"predicted": gaps.mean_score(model.ranking, each) if model.sample.is_probability else None}
+        | {"predicted": gaps.mean_score(model.ranking, each) if model.is_probability else None}
         | {"at_threshold": fields(each.at(model.ranking, model.threshold), "threshold", *CELLS) | shares(place, *RATES)}
         for place, each in enumerate(some)
     ]
@@ -150,7 +150,7 @@ def _table(title: str, keys: Sequence[str], rows: list[Record], *remarks: str) -
 
 
 def _ranking_keys(model: ModelReview) -> list[str]:
-    return ["n", "auc", "auc_ci", *["predicted"] * model.sample.is_probability, "observed", "observed_ci"]
+    return ["n", "auc", "auc_ci", *["predicted"] * model.is_probability, "observed", "observed_ci"]
 
 
 def _rate_keys() -> list[str]:

@@ -35,7 +35,7 @@ def _record(model: ModelReview) -> Record:
 
 
 def results(model: ModelReview) -> Record:
-    benefit = confusion_of(model).net_benefit if model.sample.is_probability else None
+    benefit = confusion_of(model).net_benefit if model.is_probability else None
     return {"at_threshold": {"cost": None} | _record(model) | {"net_benefit": benefit}}
 
 
@@ -56,6 +56,6 @@ def blocks(model: ModelReview) -> Blocks:
 
 def rows_in_cell(model: ModelReview, cell: str) -> Indices:
     """The rows behind one cell of the matrix, in file order."""
-    sign, is_positive = model.sample.sign, model.predictions.labels
+    sign, is_positive = model.sign, model.predictions.labels
     is_flagged = sign * model.model.scores <= sign * model.threshold
     return np.flatnonzero(model.used & (is_positive == (cell in ("tp", "fn"))) & (is_flagged == (cell in ("tp", "fp"))))

@@ -34,7 +34,7 @@ def found(model: ModelReview) -> Search | None:
     binned = cells.binned(
         model.sample, model.estimate.effective, rows, predictions.labels[rows], model.model.scores[rows], mass
     )
-    measure = partial(group, predictions, model.model.scores, model.sample)
+    measure = partial(group, predictions, model.model.scores, model.sign)
     return weak_spots.search(features, binned, model.estimate, measure)
 
 

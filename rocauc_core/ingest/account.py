@@ -15,6 +15,8 @@ class Account:
         self.excluded: dict[Reason, Indices] = dict(table.set_aside)
 
     def drop(self, rows: Bools, reason: Reason) -> None:
+        if not rows.any():
+            return
         found = np.flatnonzero(rows & self.kept)
         self.kept[found] = False
         if reason == Reason.MISSING_LABEL:

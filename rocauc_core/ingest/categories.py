@@ -11,6 +11,7 @@ from rocauc_core.errors import InputError, quoted
 from rocauc_core.i18n import _
 from rocauc_core.ingest.table import Table
 from rocauc_core.ingest.words import MISSING, tidy, value_key
+from rocauc_core.metrics.arrays import filled, gathered
 from rocauc_core.predictions import Bools
 
 MOST_VALUES = 200_000
@@ -31,7 +32,7 @@ class Categories:
 
 
 def as_categories(table: Table, column: int) -> pl.Expr:
-    kind = table.cells.collect_schema()[str(column)]
+    kind = table.kind(column)
     if kind.is_numeric() or kind == pl.Boolean:
         return pl.col(str(column))
     # A fresh set of categories: Polars' default one is global, and would keep every visitor's values.
@@ -66,18 +67,18 @@ def finish_categories(table: Table, column: int, cells: pl.Series, *, na_is_a_va
     shown = {key: spelling for _uses, spelling, key in sorted(zip(uses, spellings, keys, strict=True))} | {"": ""}
     order = {key: code for code, key in enumerate(sorted(shown))}
     recode = np.array([order[key] for key in keys], dtype=np.min_scalar_type(len(order)))
-    return Categories([shown[key] for key in order], recode.take(raw_codes))
+    return Categories([shown[key] for key in order], gathered(recode, raw_codes))
 
 
 def _coded(cells: pl.Series) -> tuple[pl.Series, NDArray[np.integer]]:
     """The different values as text, and each row's place among them. Numbers are written out once, not for each row."""
     if isinstance(cells.dtype, pl.Categorical):
-        codes = cells.to_physical().to_numpy()
+        codes = filled(lambda block: cells[block].to_physical().to_numpy(), len(cells), np.uint32)
         return cells.dtype.categories.to_series()[: int(codes.max()) + 1], codes
     # Two values, as labels have, are told apart without hashing.
     is_other = cells.ne_missing(cells.head(1))
     pair = cells.gather([0, is_other.arg_max() or 0])
     if cells.ne_missing(pair.tail(1)).ne(is_other).all():
-        return pair.cast(pl.String), is_other.to_numpy().view(np.uint8)
+        return pair.cast(pl.String), is_other.cast(pl.UInt8).to_numpy()
     distinct = cells.unique()
     return distinct.cast(pl.String), cells.replace_strict(distinct, pl.int_range(len(distinct), eager=True)).to_numpy()

@@ -22,6 +22,7 @@ from rocauc_core.ingest.labels import count_values, with_empty_as_a_class
 from rocauc_core.ingest.numbers import finish_numbers, plain_numbers
 from rocauc_core.ingest.table import Table
 from rocauc_core.metrics.arguments import SMALLEST_WEIGHT
+from rocauc_core.metrics.arrays import extremes
 from rocauc_core.predictions import Bools, Floats, Reason
 from rocauc_core.settings import LARGEST_AMOUNT, Columns
 
@@ -75,13 +76,17 @@ def _amounts(values: Floats, column: int, account: Account, whole: bool) -> Floa
     def where(rows: Bools) -> dict[str, str]:
         return {"column": quoted(table.columns[column]), "place": table.place(rows.argmax(), column)}
 
-    if (negative := values < 0).any():
-        raise InputError(_("Column {column} holds a negative number ({place}).", **where(negative)))
-    if (huge := values > LARGEST_AMOUNT).any():
+    least, most = extremes(values)
+    if least < 0:
+        raise InputError(_("Column {column} holds a negative number ({place}).", **where(values < 0)))
+    if most > LARGEST_AMOUNT:
         raise InputError(
-            _("Column {column} holds a number too large for a count or a weight ({place}).", **where(huge))
+            _(
+                "Column {column} holds a number too large for a count or a weight ({place}).",
+                **where(values > LARGEST_AMOUNT),
+            )
         )
-    if (tiny := (values > 0) & (values < SMALLEST_WEIGHT)).any():
+    if least < SMALLEST_WEIGHT and (tiny := (values > 0) & (values < SMALLEST_WEIGHT)).any():
         raise InputError(
             _("Column {column} holds a weight too small to work with ({place}). Rescale it.", **where(tiny))
         )
@@ -94,7 +99,8 @@ def _amounts(values: Floats, column: int, account: Account, whole: bool) -> Floa
             )
         )
     account.drop_missing(np.isnan(values), column, Reason.MISSING_WEIGHT)
-    account.drop(values == 0, Reason.ZERO_WEIGHT)
+    if least == 0:
+        account.drop(values == 0, Reason.ZERO_WEIGHT)
     return values
 
 

@@ -26,6 +26,10 @@ _IN_ORDER: dict[DateOrder, str] = {"dmy": "%d-%m-%Y %d-%m-%y", "mdy": "%m-%d-%Y 
 _DIGITS = {8: "%Y%m%d", 6: "%Y%m|%d", 4: "%Y|%m|%d"}
 
 
+def is_typed_as_dates(table: Table, column: int) -> bool:
+    return table.kind(column) in (pl.Date, pl.Datetime)
+
+
 def looks_like_dates(cells: list[str], *, may_be_numbers: bool) -> bool:
     """For a sample. Bare numbers such as 201304 count only where the column's name says so."""
     has_form = r"\d{1,4}\W{1,2}\w{1,9}\W{1,2}\d{1,4}|\d{4}\s*[年/-]|[A-Za-z]{3}|\d\d[A-Za-z]{3}\d{4}"
@@ -39,15 +43,11 @@ def looks_like_dates(cells: list[str], *, may_be_numbers: bool) -> bool:
 
 def read_dates(table: Table, column: int, order: DateOrder | None) -> Dates:
     """NaT where a cell is empty. A time of day is ignored, and so is its zone: the date is the one that is written."""
-    kind = table.cells.collect_schema()[str(column)]
-    if kind in (pl.Date, pl.Datetime):
-        date = pl.col(str(column)).dt.date()
-        return (
-            table.read(pl.when(date.is_between(datetime.date(2, 1, 1), datetime.date(9998, 1, 1))).then(date))
-            .to_series()
-            .to_numpy()
-        )
-    cell = pl.col(str(column)) if kind.is_numeric() else table.text(column)
+    if is_typed_as_dates(table, column):
+        days = table.read(pl.col(str(column)).dt.date()).to_series()
+        is_real = days.is_between(datetime.date(2, 1, 1), datetime.date(9998, 1, 1))
+        return (days if is_real.all() else days.set(~is_real, None)).to_numpy()
+    cell = pl.col(str(column)) if table.kind(column).is_numeric() else table.text(column)
     if any(re.search(_TIME, text) for text in table.sample[column]):
         cell = cell.str.replace(_TIME, "")  # which leaves far fewer different cells
     cells = table.read(cell).to_series().set(pl.Series(~table.usable), None)

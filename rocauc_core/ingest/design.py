@@ -103,7 +103,7 @@ def _too_many(column: Profile, most: int, role: Choice) -> InputError:
 
 def _read_parts(design: Design, column: Profile) -> None:
     predictions, choice = design.predictions, design.columns
-    is_used = np.logical_or.reduce([~np.isnan(model.scores) for model in predictions.models])
+    is_used = np.logical_or.reduce([model.used for model in predictions.models])
     rows = is_used.copy()
     for model in predictions.models:
         rows[model.excluded.get(Reason.MISSING_LABEL, [])] = True
@@ -117,7 +117,7 @@ def _read_parts(design: Design, column: Profile) -> None:
     codes = np.append(np.argsort(order), -1).astype(np.int8)[found.codes]
 
     def has_both_classes(part: int) -> bool:
-        labels = (predictions.labels[(codes == part) & ~np.isnan(model.scores)] for model in predictions.models)
+        labels = (predictions.labels[(codes == part) & model.used] for model in predictions.models)
         return all(0 < np.count_nonzero(each) < len(each) for each in labels)
 
     usable = list(filter(has_both_classes, range(len(values))))
@@ -172,7 +172,7 @@ def _ask_about_control(design: Design, columns: list[Profile]) -> None:
 
 def _read_control(design: Design, column: Profile) -> None:
     predictions = design.predictions
-    rows = np.logical_or.reduce([~np.isnan(model.scores) for model in predictions.models])
+    rows = np.logical_or.reduce([model.used for model in predictions.models])
     value, is_held_out = control.read_control(column, design.columns.control, rows)
     models = tuple(control.mailed_only(model, is_held_out, predictions.labels) for model in predictions.models)
     design.predictions, design.columns = replace(predictions, models=models), replace(design.columns, control=value)
@@ -180,7 +180,7 @@ def _read_control(design: Design, column: Profile) -> None:
 
 def _read_folds(design: Design, column: Profile, repeat: Profile | None) -> bool:
     """Whether the cross-validation is repeated."""
-    rows = np.logical_or.reduce([~np.isnan(model.scores) for model in design.predictions.models])
+    rows = np.logical_or.reduce([model.used for model in design.predictions.models])
     folds, is_named = _grouped(column, rows), bool(design.columns.fold)
     repeats = _grouped(repeat, rows) if repeat and repeat is not column else None
     if repeats and len(repeats.values) > 1:
@@ -226,7 +226,7 @@ def _read_dates(design: Design, column: Profile) -> None:
 
 
 def _read_subjects(design: Design, candidates: list[Profile]) -> None:
-    rows = ~np.isnan(design.predictions.models[0].scores)
+    rows = design.predictions.models[0].used
     for column in candidates:
         memory.require(column.table.height * 60)
         ids = column.table.read(id_hash(column)).to_series()

@@ -9,6 +9,7 @@ from rocauc_core.errors import InputError, quoted
 from rocauc_core.i18n import _
 from rocauc_core.ingest.table import Table
 from rocauc_core.ingest.words import NO_NUMBER, WRAPPED_NUMBER, fold, unwrapped
+from rocauc_core.metrics.arrays import extremes, filled
 from rocauc_core.predictions import Bools, Floats, Indices
 from rocauc_core.settings import DecimalMark
 
@@ -60,7 +61,7 @@ def sampled_numbers(table: Table, column: int) -> Floats:
 
 def plain_numbers(table: Table, column: int) -> pl.Expr:
     """The quick reading, which leaves null whatever needs a closer look by `finish_numbers`."""
-    kind = table.cells.collect_schema()[str(column)]
+    kind = table.kind(column)
     if kind.is_integer() or kind in (pl.Float64, pl.Boolean):
         return pl.col(str(column)).cast(pl.Float64)
     text = table.text(column)  # also for float32, which then reads as the value that people see
@@ -75,19 +76,21 @@ def read_numbers(table: Table, column: int, wanted: Bools) -> Floats:
 
 def finish_numbers(table: Table, column: int, plain: pl.Series, wanted: Bools) -> Floats:
     """Every row's number, or NaN where it is missing or not `wanted`. Anything else is refused with its line."""
-    values: Floats = plain.to_numpy(writable=True)
-    mark = sampled_mark(table, column)
-    if mark is None and table.cells.collect_schema()[str(column)] == pl.String:
+    values: Floats = filled(lambda block: plain[block].to_numpy(), len(plain))
+    is_text = table.kind(column) == pl.String
+    mark = sampled_mark(table, column) if is_text else "."
+    if mark is None:
         mark = _whole_column_mark(table, column, wanted)
         if mark == ",":
             values[:] = np.nan
-    values[~wanted] = np.nan
-    rows = np.flatnonzero(wanted & ~np.isfinite(values))
-    if not len(rows):
+    if not wanted.all():
+        values[~wanted] = np.nan
+    if not (is_unread := wanted > np.isfinite(values)).any():
         return values
+    rows = np.flatnonzero(is_unread)
     cells = table.read_rows(rows, table.text(column)).to_series()
     text = _folded(cells)
-    values[rows] = _parse(text, mark or ".").to_numpy()
+    values[rows] = _parse(text, mark).to_numpy()
     unread = ~np.isfinite(values[rows]) & ~text.is_in(NO_NUMBER).to_numpy()
     if unread.any():
         first = int(unread.argmax())
@@ -158,7 +161,7 @@ def _refuse_mixed_percents(table: Table, column: int, values: Floats, percents: 
 
 def refuse_merged_numbers(table: Table, column: int, values: Floats) -> None:
     """Beyond 2^53, neighbouring whole numbers become the same float, and would count as ties."""
-    if not max(np.fmax.reduce(values), -np.fmin.reduce(values)) >= 2**53:
+    if not max(map(abs, extremes(values))) >= 2**53:
         return
     rows = np.flatnonzero(np.abs(values) >= 2**53)
     digits = _folded(table.read_rows(rows, table.text(column)).to_series()).str.replace_all(r"[.,]0{1,2}$|[,. '’]", "")

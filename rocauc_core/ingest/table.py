@@ -73,6 +73,13 @@ class Table:
             _("There is no column {name}. The columns are {names}.", name=quoted(name), names=names), choice
         )
 
+    def kind(self, column: int) -> pl.DataType:
+        return self._kinds[column]
+
+    @cached_property
+    def _kinds(self) -> list[pl.DataType]:
+        return self.cells.collect_schema().dtypes()
+
     def text(self, column: int) -> pl.Expr:
         return pl.col(str(column)).cast(pl.String)
 

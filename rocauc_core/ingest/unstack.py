@@ -31,7 +31,7 @@ def drop_unpairable(account: Account, stack: Stack) -> None:
 def unstack(table: Table, predictions: Predictions, stack: Stack) -> tuple[Table, Predictions, Bools, Indices]:
     """Also gives the old rows that stand for the new: those in use, and all. One that is left out stays on its own."""
     assert stack.id is not None
-    used = np.logical_or.reduce([~np.isnan(model.scores) for model in predictions.models])
+    used = np.logical_or.reduce([model.used for model in predictions.models])
     ids = table.read(id_text(table, stack.id.index)).with_columns(used=pl.Series(used)).with_row_index("row")
     first = ids.select(pl.when("used").then(pl.col("row").min().over("0", "used")).otherwise("row")).to_series()
     leading, new_row = np.unique(first.to_numpy().astype(np.intp), return_inverse=True)
@@ -42,7 +42,7 @@ def unstack(table: Table, predictions: Predictions, stack: Stack) -> tuple[Table
         return None if values is None else values[leading]
 
     def moved(model: Model) -> Model:
-        scores, rows = np.full(len(leading), np.nan), ~np.isnan(model.scores)
+        scores, rows = np.full(len(leading), np.nan), model.used
         scores[new_row[rows]] = model.scores[rows]
         return Model(model.name, scores, {reason: new_row[rows] for reason, rows in model.excluded.items()})
 

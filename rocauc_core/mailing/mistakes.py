@@ -20,7 +20,7 @@ def kinds() -> dict[str, str]:
 def worst(model: ModelReview, cell: str, most: int = MOST_MISTAKES) -> Indices:
     """Worst first. Equal scores keep the file's order."""
     rows = rows_in_cell(model, cell)
-    keys = model.model.scores[rows] * model.sample.sign * (1 if cell == "fp" else -1)
+    keys = model.model.scores[rows] * model.sign * (1 if cell == "fp" else -1)
     if len(rows) > most:
         is_near = keys <= np.partition(keys, most)[most]
         rows, keys = rows[is_near], keys[is_near]

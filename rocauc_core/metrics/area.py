@@ -29,7 +29,7 @@ def auc(ranking: Curve) -> float:
 
 
 def _twice_the_lost_pairs(curve: Curve, steps: int | None = None) -> float:
-    return sum(dot(piece.rises, piece.fp_before + piece.fp[1:]) for piece in curve.pieces(steps))
+    return sum(curve.of_pieces(lambda piece: dot(piece.rises, piece.fp_before + piece.fp[1:]), steps))
 
 
 def gini(ranking: Curve) -> float:
@@ -49,9 +49,11 @@ def ks(ranking: Curve) -> float:
     """
     require_ranking(ranking)
     slope = ranking.positives / ranking.negatives
-    above = max((piece.tp - slope * piece.fp).max() for piece in ranking.pieces())
-    below = max((slope * piece.fp_before - piece.tp[:-1]).max() for piece in ranking.pieces())
-    return float(max(above, below)) / ranking.positives
+
+    def widest(piece: Curve) -> float:
+        return float(max((piece.tp - slope * piece.fp).max(), (slope * piece.fp_before - piece.tp[:-1]).max()))
+
+    return max(ranking.of_pieces(widest)) / ranking.positives
 
 
 def partial_auc(ranking: Curve, max_fpr: float) -> PartialAuc:
@@ -79,11 +81,12 @@ def average_precision(ranking: Curve) -> float:
     0.833
     """
     require_ranking(ranking)
-    # A resampled curve can start with steps that flag nobody.
-    total = sum(
-        dot(piece.rises, piece.tp[1:] / np.maximum(piece.flagged(slice(1, None)), 1e-300)) for piece in ranking.pieces()
-    )
-    return ranking.scale[0] * total / ranking.positives
+
+    def gained(piece: Curve) -> float:
+        # A resampled curve can start with steps that flag nobody.
+        return dot(piece.rises, piece.tp[1:] / np.maximum(piece.flagged(slice(1, None)), 1e-300))
+
+    return ranking.scale[0] * sum(ranking.of_pieces(gained)) / ranking.positives
 
 
 def binning_error(ranking: Ranking, wide_bins: ArrayLike) -> float:

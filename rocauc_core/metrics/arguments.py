@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike
 
 from rocauc_core.errors import InputError, listed
 from rocauc_core.i18n import _
+from rocauc_core.metrics.arrays import run_in_parallel
 from rocauc_core.predictions import Bools, Floats, Indices
 
 # Up to here, a float64 holds every whole number.
@@ -165,7 +166,7 @@ def as_amounts(values: ArrayLike | None, name: str, length: int) -> Floats | Non
     if values is None:
         return None
     amounts = _as_column(values, name, length)
-    least, most = amounts.min(initial=1), amounts.max(initial=1)
+    least, most = run_in_parallel(lambda: amounts.min(initial=1), lambda: amounts.max(initial=1), size=length // 20)
     if not (least >= 0 and np.isfinite(most)):
         wrong = shown(most if least >= 0 else least)
         raise InputError(_("`{name}` must be finite and not negative, but holds {value}.", name=name, value=wrong))

@@ -4,18 +4,19 @@ import sys
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextvars import copy_context
-from functools import partial
 from typing import Any, TypeVar
 
 import numpy as np
+from numpy.typing import DTypeLike, NDArray
 
 from rocauc_core.predictions import Bools, Floats, Indices
 
 A = TypeVar("A")
 B = TypeVar("B")
+Cell = TypeVar("Cell", bound=np.generic)
 
 THREADS_PAY_FROM = 100_000
-_BLOCK = 32_768
+_BLOCK = 65_536
 LARGEST = sys.float_info.max
 
 
@@ -24,13 +25,28 @@ def blocks(stop: int, start: int = 0) -> list[slice]:
     return [slice(first, min(first + _BLOCK, stop)) for first in range(start, stop, _BLOCK)]
 
 
+def over_blocks(work: Callable[[slice], A], size: int) -> list[A]:
+    """Work on each block of a long array. Two threads share the blocks."""
+    return map_in_parallel(work, blocks(size), size=size // 2)
+
+
 def near_lowest(loss: Callable[[slice], Floats], size: int, tolerance: float) -> Indices:
     """The positions whose loss is within `tolerance` of the lowest."""
     parts = blocks(size)
-    lows = [loss(part).min() for part in parts]
+    lows = over_blocks(lambda part: loss(part).min(), size)
     enough = min(lows) + tolerance
     near = (part for part, low in zip(parts, lows, strict=True) if low <= enough)
     return np.concatenate([part.start + np.flatnonzero(loss(part) <= enough) for part in near])
+
+
+def extremes(values: Floats) -> tuple[float, float]:
+    """The least and the greatest. NaN counts only where there is nothing else."""
+    least, most = run_in_parallel(
+        lambda: np.fmin.reduce(values, initial=np.nan),
+        lambda: np.fmax.reduce(values, initial=np.nan),
+        size=len(values) // 20,
+    )
+    return float(least), float(most)
 
 
 def dot(a: Floats, b: Floats) -> float:
@@ -38,22 +54,26 @@ def dot(a: Floats, b: Floats) -> float:
     return float(np.einsum("i,i", a, b))
 
 
-def select_where(values: Floats, members: Bools) -> Floats:
-    """`values[members]`, several times as fast."""
-    result, filled = np.empty(np.count_nonzero(members)), 0
-    for block in blocks(len(values)):
-        part = values[block].compress(members[block])
-        result[filled : (filled := filled + len(part))] = part
+def filled(part: Callable[[slice], Any], size: int, dtype: DTypeLike = np.float64) -> NDArray[Any]:
+    """An array that is made block by block."""
+    result = np.empty(size, dtype)
+    over_blocks(lambda block: np.copyto(result[block], part(block)), size)
     return result
 
 
-def gathered(values: Floats, order: Indices) -> Floats:
-    """`values[order]`. It mostly waits for memory, so two threads halve its time."""
-    result, half = np.empty(len(order)), len(order) // 2
-    jobs = (
-        partial(values.take, order[part], out=result[part], mode="clip") for part in (slice(half), slice(half, None))
-    )
-    run_in_parallel(*jobs, size=len(order) // 10)
+def select_where(values: Floats, members: Bools) -> Floats:
+    """`values[members]`, several times as fast."""
+    result, done = np.empty(np.count_nonzero(members)), 0
+    for block in blocks(len(values)):
+        part = values[block].compress(members[block])
+        result[done : (done := done + len(part))] = part
+    return result
+
+
+def gathered(values: NDArray[Cell], order: NDArray[np.integer]) -> NDArray[Cell]:
+    """`values[order]`, where no position is negative. It mostly waits for memory, so two threads halve its time."""
+    result = np.empty(len(order), values.dtype)
+    over_blocks(lambda block: values.take(order[block], out=result[block], mode="clip"), len(order))
     return result
 
 
@@ -64,21 +84,33 @@ def sorted_with_order(values: Floats, members: Bools | None = None, sign: int = 
     """
     position = (1 << len(values).bit_length()) - 1
     packed = np.empty(len(values) if members is None else np.count_nonzero(members), np.int64)
-    filled = 0
+    done = 0
     for block in blocks(len(values)):
         rows = np.arange(block.stop - block.start) if members is None else np.flatnonzero(members[block])
-        keys = np.fmax(np.fmin(sign * values[block].take(rows), LARGEST), -LARGEST)  # or a sort would lose the bits
-        packed[filled : (filled := filled + len(rows))] = keys.view(np.int64) & ~position | (rows + block.start)
+        keys = values[block].take(rows)
+        keys *= sign
+        if not np.isfinite(keys).all():  # a sort would lose the bits
+            keys = np.fmax(np.fmin(keys, LARGEST), -LARGEST)
+        own = np.bitwise_and(keys.view(np.int64), ~position, out=packed[done : (done := done + len(rows))])
+        own += np.add(rows, block.start, out=rows)
     packed.view(np.float64).sort()
-    alike = np.zeros(len(packed) + 1, dtype=np.bool_)
-    for block in blocks(len(packed) - 1):
+    alike, result = np.zeros(len(packed) + 1, dtype=np.bool_), np.empty(len(packed))
+
+    def compare(block: slice) -> None:
         alike[1:][block] = (packed[block] ^ packed[1:][block]).view(np.uint64) <= position
-    order = np.bitwise_and(packed, position, out=packed)
-    result = gathered(values, order)
-    result *= sign
-    if not (result[1:] >= result[:-1]).all():  # keys that differ only in the bits that were borrowed
-        unsure = np.flatnonzero(alike[1:] | alike[:-1])
-        mended = unsure[np.argsort(result[unsure])]
+
+    def unpack(block: slice) -> None:
+        packed[block] &= position
+        np.multiply(values.take(packed[block]), sign, out=result[block])
+
+    over_blocks(compare, len(packed) - 1)
+    over_blocks(unpack, len(packed))
+    order, unsure = (
+        packed,
+        np.flatnonzero(alike[1:] | alike[:-1]),
+    )  # keys that differ only in the borrowed bits, if at all
+    if not ((near := result[unsure])[1:] >= near[:-1]).all():
+        mended = unsure[np.argsort(near)]
         result[unsure], order[unsure] = result[mended], order[mended]
     return result, order
 
@@ -94,9 +126,14 @@ def run_in_parallel(first: Callable[[], A], second: Callable[[], B], *, size: in
 
 
 def map_in_parallel(work: Callable[[A], B], items: Sequence[A], *, size: int) -> list[B]:
-    half = len(items) // 2
-    first, second = run_in_parallel(lambda: [*map(work, items[:half])], lambda: [*map(work, items[half:])], size=size)
-    return first + second
+    """Each thread takes the next item when it is free."""
+    waiting = iter([*enumerate(items)])
+
+    def take_turns() -> dict[int, B]:
+        return {place: work(item) for place, item in waiting}
+
+    first, second = run_in_parallel(take_turns, take_turns, size=size * (len(items) > 1))
+    return [result for _place, result in sorted((first | second).items())]
 
 
 def ratio(numerator: Any, denominator: Any) -> Any:

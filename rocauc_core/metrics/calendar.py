@@ -24,24 +24,39 @@ def name(day: datetime.date, period: Period) -> str:
     return day.isoformat()[: {"day": 10, "month": 7, "year": 4}[period]]
 
 
-def distinct_days(dates: Dates, wanted: Bools) -> tuple[list[datetime.date], NDArray[np.int32]]:
-    """The days of the `wanted` rows, in order, and each row's place among them, or -1."""
-    numbers = dates.view(np.int64)
-    before = int((numbers if wanted.all() else numbers[wanted]).min()) - 1
-    offsets = numbers - before
-    offsets[~wanted] = 0
-    present = np.flatnonzero(np.bincount(offsets)[1:]) + 1
-    places = np.full(present[-1] + 1, -1, np.int32)
-    places[present] = np.arange(len(present))
-    return (present + before).astype("datetime64[D]").tolist(), places.take(offsets)
+class Days:
+    """The days of the `wanted` rows."""
+
+    def __init__(self, dates: Dates, wanted: Bools) -> None:
+        numbers = dates.view(np.int64)
+        before = int((numbers if wanted.all() else numbers[wanted]).min()) - 1
+        self._of_row = numbers - before
+        self._of_row[~wanted] = 0
+        self._present = np.flatnonzero(np.bincount(self._of_row)[1:]) + 1
+        self.distinct: Dates = (self._present + before).astype("datetime64[D]")
+
+    def cases(self, rows: Indices, counts: Floats | None) -> Floats:
+        """Of some rows, on each distinct day."""
+        totals = np.bincount(self._of_row.take(rows), None if counts is None else counts[rows], self._present[-1] + 1)
+        return totals[self._present].astype(np.float64)
+
+    def codes_of_rows(self, codes: Indices) -> NDArray[np.int16]:
+        """From a code for each distinct day. A row that is not wanted gets -1."""
+        by_day = np.full(self._present[-1] + 1, -1, np.int16)
+        by_day[self._present] = codes
+        return by_day.take(self._of_row)
 
 
-def periods_of(days: list[datetime.date], period: Period) -> tuple[list[str], Indices]:
-    names, codes = np.unique([name(day, period) for day in days], return_inverse=True)
-    return names.tolist(), codes
+def periods_of(days: Dates, period: Period) -> tuple[Dates, Indices]:
+    """One day of each period, in order, and each day's place among the periods."""
+    numbers, months = days.view(np.int64), days.astype("datetime64[M]").view(np.int64)
+    weeks = (numbers + 3) // 7  # day 0 was a Thursday
+    counted = {"day": numbers, "week": weeks, "month": months, "quarter": months // 3, "year": months // 12}
+    _numbers, firsts, codes = np.unique(counted[period], return_index=True, return_inverse=True)
+    return days[firsts], codes
 
 
-def sensible_period(days: list[datetime.date], rarer: Floats) -> Period:
+def sensible_period(days: Dates, rarer: Floats) -> Period:
     """`rarer` has each day's cases of the rarer class. Dates that are all the first of a month give no days."""
     codes = {period: periods_of(days, period)[1] for period in get_args(Period)}
     # Of periods that group the days alike, the longest stays.

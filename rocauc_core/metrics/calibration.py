@@ -2,12 +2,13 @@
 
 import math
 from dataclasses import dataclass
+from functools import partial
 from statistics import NormalDist
 from typing import Literal
 
 import numpy as np
 
-from rocauc_core.metrics.arrays import blocks, dot, run_in_parallel
+from rocauc_core.metrics.arrays import blocks, dot, over_blocks
 from rocauc_core.metrics.confusion import Confusion, confusion
 from rocauc_core.metrics.delong import SMALL_CLASS, AucEstimate, auc_estimate
 from rocauc_core.metrics.proportions import Estimate, Interval, cell, predictive_value, share, split
@@ -61,17 +62,14 @@ class DecisionCurve:
 def losses(ranking: Ranking) -> Losses:
     """Brier score and log loss. Like scikit-learn, the log loss clips probabilities at machine epsilon."""
 
-    def sums(side: ClassScores, is_positive: bool) -> Floats:
-        totals = np.zeros(2)
-        for block in blocks(len(side.keys)):
-            keys, mass = side.keys[block], side.mass[1:][block] - side.mass[block]
-            right = -keys if is_positive else 1 + keys
-            totals += dot(mass, (1 - right) ** 2), -dot(mass, np.log(np.clip(right, EPSILON, 1 - EPSILON)))
-        return totals
+    def sums(side: ClassScores, is_positive: bool, block: slice) -> Floats:
+        keys, mass = side.keys[block], side.mass[1:][block] - side.mass[block]
+        right = -keys if is_positive else 1 + keys
+        return np.array([dot(mass, (1 - right) ** 2), -dot(mass, np.log(np.clip(right, EPSILON, 1 - EPSILON)))])
 
-    size = len(ranking.negative.keys)
-    positive, negative = run_in_parallel(
-        lambda: sums(ranking.positive, True), lambda: sums(ranking.negative, False), size=size
+    positive, negative = (
+        np.sum(over_blocks(partial(sums, side, side is ranking.positive), len(side.keys)), axis=0)
+        for side in (ranking.positive, ranking.negative)
     )
     return Losses(*((ranking.scale[0] * positive + ranking.scale[1] * negative) / ranking.population).tolist())
 
@@ -141,8 +139,7 @@ def _level(ranking: Ranking, predicted: float, unrounded: Interval) -> Level:
 
 def _scatter(side: ClassScores) -> float:
     """The sum of weight² × (score − the class's mean score)²."""
-    parts = blocks(len(side.keys))
-    mean = sum(dot(side.keys[part], side.mass[1:][part] - side.mass[part]) for part in parts) / side.total
+    parts, mean = blocks(len(side.keys)), side.key_total(0, len(side.keys)) / side.total
     return sum(dot((side.keys[part] - mean) ** 2, side.squares[1:][part] - side.squares[part]) for part in parts)
 
 
@@ -169,7 +166,7 @@ def _bins(ranking: Ranking) -> list[Bin]:
         for side, scale in zip((ranking.positive, ranking.negative), ranking.scale, strict=True):
             start, stop = side.reached(keys[index - 1 : index + 1])
             pairs.append(split(side, start, stop, scale))
-            expected -= scale * dot(side.keys[start:stop], np.diff(side.mass[start : stop + 1]))
+            expected -= scale * side.key_total(start, stop)
         size = sum(part.mass for part, _rest in pairs)
         if size:
             bins.append(Bin(size, expected / size, predictive_value(*pairs, is_share_given=ranking.is_share_given)))

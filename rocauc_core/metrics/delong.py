@@ -23,7 +23,15 @@ from rocauc_core.metrics.arguments import (
     require_result,
     shown,
 )
-from rocauc_core.metrics.arrays import blocks, dot, mass_of, run_in_parallel, running_total, sorted_with_order
+from rocauc_core.metrics.arrays import (
+    dot,
+    gathered,
+    mass_of,
+    over_blocks,
+    run_in_parallel,
+    running_total,
+    sorted_with_order,
+)
 from rocauc_core.metrics.proportions import Z95, Interval
 from rocauc_core.metrics.ranking import Ranking, effective_size, locate, require_both_classes, ties
 from rocauc_core.predictions import Bools, Floats, Indices
@@ -123,17 +131,19 @@ def auc_estimate(ranking: Ranking) -> AucEstimate:
     before, through = ranking.fp_before, ranking.fp
     if negative.rows is not None:
         edges = ranking.negatives_around_steps()
-        before, through = negative.squares[edges[0]], negative.squares[np.append(0, edges[1])]
+        before, through = gathered(negative.squares, edges[0]), gathered(negative.squares, np.append(0, edges[1]))
 
-    spreads = [0.0, float(negative.squares[-1] - through[-1]) * (1 - area) ** 2]
-    for block in blocks(len(before)):
+    def spreads_in(block: slice) -> Floats:
         ends = slice(block.start, block.stop + 1)
         beaten_by = (ranking.fp_before[block] + ranking.fp[1:][block]) / (2 * ranking.negatives) - (1 - area)
-        spreads[0] += dot(np.diff(positive.squares[ends]), beaten_by**2)
         # Negatives between two steps share one placement, and so do those tied with a step.
         ahead = ranking.tp[ends] / ranking.positives - area
-        spreads[1] += dot(before[block] - through[block], ahead[:-1] ** 2)
-        spreads[1] += dot(through[1:][block] - before[block], (ahead[:-1] + ahead[1:]) ** 2) / 4
+        between = dot(before[block] - through[block], ahead[:-1] ** 2)
+        tied = dot(through[1:][block] - before[block], (ahead[:-1] + ahead[1:]) ** 2) / 4
+        return np.array([dot(np.diff(positive.squares[ends]), beaten_by**2), between + tied])
+
+    after_last = np.array([0.0, (negative.squares[-1] - through[-1]) * (1 - area) ** 2])
+    spreads = sum(over_blocks(spreads_in, len(before)), after_last).tolist()
     variance = sum(_of_mean(s, side.total, side.size) for s, side in zip(spreads, (positive, negative), strict=True))
     effective = positive.effective_size, negative.effective_size
     return AucEstimate(area, variance, positive.size + negative.size, positive.size, effective)

@@ -1,6 +1,6 @@
 """The one primitive: each class sorted once, and the ROC curve's steps between them."""
 
-from collections.abc import Iterator
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal, Self
 
@@ -19,8 +19,19 @@ from rocauc_core.metrics.arguments import (
     require_number,
     require_result,
 )
-from rocauc_core.metrics.arrays import blocks, gathered, run_in_parallel, running_total, select_where, sorted_with_order
+from rocauc_core.metrics.arrays import (
+    blocks,
+    dot,
+    gathered,
+    over_blocks,
+    run_in_parallel,
+    running_total,
+    select_where,
+    sorted_with_order,
+)
 from rocauc_core.predictions import Bools, Floats, Indices
+
+Sign = Literal[1, -1]  # key = sign × score
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,6 +83,10 @@ class ClassScores:
             return self.tails[0][reached], self.tails[1][reached]
         return self.mass[-1] - self.mass[reached], self.squares[-1] - self.squares[reached]
 
+    def key_total(self, start: int, stop: int) -> float:
+        """The sum of mass × key over some of the distinct scores."""
+        return sum(dot(self.keys[part], self.mass[1:][part] - self.mass[part]) for part in blocks(stop, start))
+
     def reached(self, keys: Any) -> Any:
         """How many distinct scores are at least as good as each key."""
         return np.searchsorted(self.keys, keys, side="right")
@@ -113,11 +128,14 @@ class Curve:
         """How many of the population are flagged at the end of some steps."""
         return self.scale[0] * self.tp[steps] + self.scale[1] * self.fp[steps]
 
-    def pieces(self, steps: int | None = None) -> Iterator["Curve"]:
-        """The first `steps`, or all, in stretches that each start where the one before ended."""
-        for block in blocks(len(self.fp_before) if steps is None else steps):
+    def of_pieces(self, measure: Callable[["Curve"], float], steps: int | None = None) -> list[float]:
+        """Measure the first `steps`, or all, in stretches that each start where the one before ended."""
+
+        def of_piece(block: slice) -> float:
             ends = slice(block.start, block.stop + 1)
-            yield Curve(self.tp[ends], self.fp[ends], self.fp_before[block], self.negatives, self.scale)
+            return measure(Curve(self.tp[ends], self.fp[ends], self.fp_before[block], self.negatives, self.scale))
+
+        return over_blocks(of_piece, len(self.fp_before) if steps is None else steps)
 
     def in_population(self, *, prevalence: float | None = None, size: float | None = None) -> Self:
         """The same curve for a population with another share of positives, or of another size."""
@@ -139,7 +157,8 @@ class Curve:
 class Ranking(Curve):
     positive: ClassScores
     negative: ClassScores
-    sign: Literal[1, -1]  # key = sign × score
+    sign: Sign
+    around: tuple[Indices, Indices] | None = None  # kept under weights, whose variances need them again
 
     def score(self, keys: Any) -> Any:
         return self.sign * keys + 0.0  # adding zero turns -0.0 into 0.0
@@ -151,12 +170,11 @@ class Ranking(Curve):
 
     @property
     def is_probability(self) -> bool:
-        low, high = self.score_range
-        return self.sign == -1 and low >= 0 and high <= 1
+        return are_probabilities(self.sign, *self.score_range)
 
     def negatives_around_steps(self) -> tuple[Indices, Indices]:
         """For each step, how many distinct negative scores come before it, and how many up to its end."""
-        return locate(self.negative.keys, self.positive.keys)
+        return self.around or locate(self.negative.keys, self.positive.keys)
 
 
 def rank(
@@ -183,13 +201,17 @@ def rank(
     size = len(is_positive)
     values = as_scores(scores, "scores", size)
     amounts = as_amounts(counts, "counts", size), as_amounts(weights, "weights", size), as_subjects(subjects, size)
-    sign: Literal[1, -1] = 1 if lower_is_positive else -1
+    sign: Sign = 1 if lower_is_positive else -1
     positives, negatives = run_in_parallel(
         lambda: sort_class(is_positive, values, sign, *amounts),
         lambda: sort_class(~is_positive, values, sign, *amounts),
         size=size,
     )
     return merge(positives, negatives, sign)
+
+
+def are_probabilities(sign: Sign, low: float, high: float) -> bool:
+    return sign == -1 and low >= 0 and high <= 1
 
 
 def effective_size(mass: float, squares: float) -> float:
@@ -201,22 +223,24 @@ def require_ranking(value: object, name: str = "ranking") -> None:
     require_result(name, value, Curve, "rank")
 
 
-def merge(positives: ClassScores, negatives: ClassScores, sign: Literal[1, -1]) -> Ranking:
+def merge(positives: ClassScores, negatives: ClassScores, sign: Sign) -> Ranking:
     require_both_classes(positives.size, negatives.size)
     steps = len(positives.keys)
     fp, fp_before = np.zeros(steps + 1), np.empty(steps)
+    around = (np.empty(steps, np.intp), np.empty(steps, np.intp)) if negatives.rows else None
 
-    def fill(start: int, stop: int) -> None:
+    def fill(block: slice) -> None:
         # Each block searches only its own stretch of the negatives, which then stays in the processor's cache.
-        for block in blocks(stop, start):
-            keys = positives.keys[block]
-            low, high = np.searchsorted(negatives.keys, keys[[0, -1]])
-            low = min(low, len(negatives.keys) - 1)
-            before, through = locate(negatives.keys[low : high + 1], keys)
-            fp_before[block], fp[1:][block] = negatives.mass[low:][before], negatives.mass[low:][through]
+        keys = positives.keys[block]
+        low, high = np.searchsorted(negatives.keys, keys[[0, -1]])
+        low = min(low, len(negatives.keys) - 1)
+        before, through = locate(negatives.keys[low : high + 1], keys)
+        fp_before[block], fp[1:][block] = negatives.mass[low:].take(before), negatives.mass[low:].take(through)
+        if around:
+            around[0][block], around[1][block] = low + before, low + through
 
-    run_in_parallel(lambda: fill(0, steps // 2), lambda: fill(steps // 2, steps), size=steps)
-    return Ranking(positives.mass, fp, fp_before, negatives.total, (1.0, 1.0), positives, negatives, sign)
+    over_blocks(fill, steps)
+    return Ranking(positives.mass, fp, fp_before, negatives.total, (1.0, 1.0), positives, negatives, sign, around)
 
 
 def require_both_classes(positives: float, negatives: float) -> None:

@@ -10,7 +10,7 @@ from functools import partial
 
 import numpy as np
 
-from rocauc_core.metrics.arrays import blocks, dot, run_in_parallel
+from rocauc_core.metrics.arrays import dot, over_blocks
 from rocauc_core.metrics.ranking import Ranking
 from rocauc_core.predictions import Floats
 
@@ -67,8 +67,10 @@ def fit_line(ranking: Ranking) -> Line:
     centre, width = (low + high) / 2, high - low
 
     def sums(sides: list[_Class], line: Floats) -> Floats:
-        jobs = [partial(_sums, side, sign, centre, width, line) for side, sign in zip(sides, (1, -1), strict=True)]
-        total: Floats = np.add(*run_in_parallel(jobs[0], jobs[1], size=sum(len(side.keys) for side in sides)))
+        total = np.zeros(10)
+        for side, sign in zip(sides, (1, -1), strict=True):
+            own = sum(over_blocks(partial(_sums, side, sign, centre, width, line), len(side.keys)))
+            total += own * np.repeat([1, sign, 1, side.share], [1, 3, 3, 3]) * side.share
         return total
 
     masses = [side.mass[-1] - side.mass[0] for side in classes]
@@ -86,23 +88,19 @@ def fit_line(ranking: Ranking) -> Line:
     )
 
 
-def _sums(side: _Class, sign: int, centre: float, width: float, line: Floats) -> Floats:
+def _sums(side: _Class, sign: int, centre: float, width: float, line: Floats, block: slice) -> Floats:
     """The loss, then moments 0 to 2 of the residuals, of the curvature and of the squared residuals."""
-    totals = np.zeros(10)
-    for block in blocks(len(side.keys)):
-        x = (_logit(side.keys[block]) - centre) / width
-        mass, squares = (running[1:][block] - running[block] for running in (side.mass, side.squares))
-        odds_against = np.exp(np.minimum(-sign * (line[0] + line[1] * x), 700))
-        right = 1 / (1 + odds_against)
-        wrong = odds_against * right
-        residual, x_squared = mass * wrong, x * x
-        moments = [
-            (part.sum(), dot(part, x), dot(part, x_squared))
-            for part in (residual, residual * right, squares * wrong * wrong)
-        ]
-        totals += np.append(-dot(mass, np.log(right)), moments)
-    totals *= np.repeat([1, sign, 1, side.share], [1, 3, 3, 3]) * side.share
-    return totals
+    x = (_logit(side.keys[block]) - centre) / width
+    mass, squares = (running[1:][block] - running[block] for running in (side.mass, side.squares))
+    odds_against = np.exp(np.minimum(-sign * line[0] - sign * line[1] * x, 700))
+    right = 1 / (1 + odds_against)
+    wrong = odds_against * right
+    residual, x_squared = mass * wrong, x * x
+    moments = [
+        (part.sum(), dot(part, x), dot(part, x_squared))
+        for part in (residual, residual * right, squares * wrong * wrong)
+    ]
+    return np.append(-dot(mass, np.log(right)), moments)
 
 
 def _newton(sums: Callable[[Floats], Floats], line: Floats) -> tuple[Floats, float] | None:

@@ -37,7 +37,7 @@ def segments(
     places = np.full(len(values), len(named), dtype=np.int16)
     places[named] = np.arange(len(named))
     names: list[tuple[str | None, int]] = [*((values[code], 1) for code in named), (None, present - len(named))]
-    every = groups(predictions, scores, whole, rows_by_code(places.take(codes), len(names), rows))
+    every = groups(predictions, scores, whole.sign, rows_by_code(places.take(codes), len(names), rows))
     named_groups = zip(names, every, strict=True)
     return [Segment(**vars(each), value=value, pooled=pooled) for (value, pooled), each in named_groups if each.rows]
 

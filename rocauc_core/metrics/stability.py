@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from statistics import NormalDist
 
 import numpy as np
@@ -43,6 +44,7 @@ class Scored:
     def flagged(self, keys: Floats | float) -> Floats:
         return np.asarray(sum(side.mass[side.reached(keys)] for side in self.sides), np.float64)
 
+    @cached_property
     def decile_cuts(self) -> Floats:
         """The best scores that flag at least 10%, 20% … 90% of these rows, as keys."""
         wanted, cuts = self.total * (np.arange(1, 10) / 10 - 1e-12), np.full(9, np.inf)
@@ -56,12 +58,13 @@ class Scored:
         return np.unique(cuts)
 
     def binned(self, cuts: Floats) -> Floats:
-        return np.diff(self.flagged(cuts), prepend=0, append=self.total)
+        ends = self.flagged(np.concatenate([[-np.inf], cuts, [np.inf]]))
+        return ends[1:] - ends[:-1]
 
 
 def psi(reference: Scored, others: Sequence[Scored]) -> list[float]:
     """The population stability index of each against the reference's deciles."""
-    cuts = reference.decile_cuts()
+    cuts = reference.decile_cuts
     first, *rest = ((bins := each.binned(cuts) + 0.5) / bins.sum() for each in (reference, *others))
     return [float(np.sum((each - first) * np.log(each / first))) for each in rest]
 
@@ -79,7 +82,7 @@ def score_shift(groups: Sequence[Scored]) -> ScoreShift | None:
     if len(judged) < 2:
         return None
     reference, *later = judged
-    cuts, indices = groups[reference].decile_cuts(), psi(groups[reference], [groups[each] for each in later])
+    cuts, indices = groups[reference].decile_cuts, psi(groups[reference], [groups[each] for each in later])
     moved = {
         position: index
         for position, index in zip(later, indices, strict=True)

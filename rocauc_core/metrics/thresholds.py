@@ -6,9 +6,8 @@ from decimal import ROUND_CEILING, Context, Decimal
 import numpy as np
 
 from rocauc_core.metrics.arrays import LARGEST
-from rocauc_core.metrics.confusion import confusion
 from rocauc_core.metrics.cutoffs import Cutoff
-from rocauc_core.metrics.ranking import ClassScores, Ranking
+from rocauc_core.metrics.ranking import ClassScores, Ranking, Sign, are_probabilities
 from rocauc_core.predictions import Floats
 
 ALL_SCORES_UP_TO = 2000
@@ -56,16 +55,15 @@ def usable(ranking: Ranking, cutoff: Cutoff) -> float:
     return flag_nobody(ranking) if cutoff.flags_nobody else float(cutoff.at.threshold)
 
 
-def half_splits(ranking: Ranking) -> bool:
-    """Whether the scores are probabilities with some on each side of 0.5."""
-    at = confusion(ranking, 0.5)
-    return ranking.is_probability and bool(at.tp + at.fp) and bool(at.tn + at.fn)
+def half_splits(sign: Sign, low: float, high: float) -> bool:
+    """Whether scores of this range are probabilities with some on each side of 0.5."""
+    return are_probabilities(sign, low, high) and low < 0.5 <= high
 
 
 def stops(ranking: Ranking) -> Floats:
     """The slider's thresholds, ascending: round values and observed scores, from everybody to nobody."""
     low, high = ranking.score_range
-    grid = round_values(*((0.0, 1.0) if half_splits(ranking) else (low, high)), 100)
+    grid = round_values(*((0.0, 1.0) if half_splits(ranking.sign, low, high) else (low, high)), 100)
     return np.unique(np.concatenate([grid, shortened(ranking, landmarks(ranking)), [flag_nobody(ranking)]]))
 
 

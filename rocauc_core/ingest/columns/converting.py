@@ -16,6 +16,7 @@ from rocauc_core.ingest.columns.reading import Reading
 from rocauc_core.ingest.columns.score_class import classes_by_name
 from rocauc_core.ingest.columns.wrapped import Vectors
 from rocauc_core.ingest.numbers import read_numbers, refuse_merged_numbers
+from rocauc_core.metrics.arrays import extremes
 from rocauc_core.predictions import Bools, Floats
 from rocauc_core.settings import Columns
 
@@ -162,7 +163,7 @@ def _from_confidence(score: Score, prediction: Profile, positive: tuple[str, ...
 
 def _scale(values: Floats) -> float:
     """What a probability and its complement add up to, or 0 if these are no probabilities."""
-    low, high = np.fmin.reduce(values), np.fmax.reduce(values)
+    low, high = extremes(values)
     return 0 if not (low >= 0 and high <= 100) else 1 if high <= 1 else 100
 
 

@@ -6,7 +6,7 @@ from rocauc_core.ingest import words
 from rocauc_core.ingest.columns import parts
 from rocauc_core.ingest.columns.combined import CombinedTable
 from rocauc_core.ingest.columns.profile import Profile
-from rocauc_core.ingest.dates import looks_like_dates
+from rocauc_core.ingest.dates import is_typed_as_dates, looks_like_dates
 
 _SPLIT = words.Vocabulary("split partition partind 分割")
 _FOLD = words.Vocabulary("fold folds kfold resample cv フォールド")
@@ -67,14 +67,14 @@ def is_evident(column: Profile) -> bool:
     return is_split or may_be_fold(column)
 
 
+def _holds_dates(column: Profile) -> bool:
+    is_named = column.says(_DATE) and _DATE.has_all(column.parts[-1:])
+    return is_typed_as_dates(column.table, column.index) or looks_like_dates(column.cells, may_be_numbers=is_named)
+
+
 def likely_date(columns: list[Profile]) -> Profile | None:
     """Among several, only one that is plainly the date of the score."""
-    dates = [
-        column
-        for column in columns
-        if looks_like_dates(column.cells, may_be_numbers=column.says(_DATE) and _DATE.has_all(column.parts[-1:]))
-        and not column.says(_NOT_THE_DATE)
-    ]
+    dates = [column for column in columns if not column.says(_NOT_THE_DATE) and _holds_dates(column)]
     dates = [column for column in dates if not column.is_numeric or len(column.cells[0]) > 4] or dates
     plain = [column for column in dates if column.says(_SCORING)] or [
         each for each in dates if _DATE.has_all(each.parts)

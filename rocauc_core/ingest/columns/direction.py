@@ -33,7 +33,7 @@ def inferences(classes: Classes, readings: list[Reading]) -> list[Inference]:
 
 
 def _runs_backwards(predictions: Predictions, model: Model) -> bool:
-    used = ~np.isnan(model.scores)
+    used = model.used
     by_class = [np.flatnonzero(used & side) for side in (predictions.labels, ~predictions.labels)]
     rows = np.concatenate([each[:: 1 + len(each) // _ENOUGH_OF_A_CLASS] for each in by_class])
     labels, counts, weights = predictions.take(rows)

@@ -90,7 +90,7 @@ def read_delimited(
     reading = replace(layout, separator=separator, header_row=0 if header.row is None else numbers[header.row] + 1)
     above = tuple(numbers[row] + 1 for row in header.data_above)
     table = Table(name, tuple(header.names), scan(width), shape.rows, origin, reading, lines_above_header=above)
-    if (end := joined(blocks[-2:])).rows >= SAMPLE_ROWS:
+    if end := next((each for each in (joined(blocks[-count:]) for count in (1, 2)) if each.rows >= SAMPLE_ROWS), None):
         table = replace(table, last_rows=scan(width, b"\n" + data[end.start :], 1))
     if len(shape.long_rows):
         Limit.COLUMNS.check(widest := int(shape.long_widths.max()))

@@ -16,7 +16,7 @@ from rocauc_core.metrics.arrays import run_in_parallel
 from rocauc_core.predictions import Bools, Indices
 
 LONGEST_ROW = 4 * MB
-_CHUNK = MB
+_CHUNK = 2 * MB
 _LF, _CR, _QUOTE = b'\n\r"'
 _NONE = np.empty(0, np.intp)
 
@@ -36,6 +36,10 @@ class RowBlock:
 
 
 class _NotStandard(Exception):
+    pass
+
+
+class _OpenQuote(_NotStandard):
     pass
 
 
@@ -59,23 +63,27 @@ def survey(data: bytes | mmap, start: int, separator: str, width: int) -> list[R
                 start, size, rows = block.stop, _CHUNK, rows + block.rows
                 Limit.ROWS.check(rows)
             elif start + size >= end:
-                raise _NotStandard
+                raise _OpenQuote
             elif (size := 2 * size) > LONGEST_ROW:
                 raise row_too_long()
         return blocks
 
-    # Before any quote, a line feed surely ends a row, so a second thread can start there.
-    middle = data.find(b"\n", (start + len(data)) // 2) + 1
-    if not middle or data.find(b'"', start, middle) >= 0:
-        middle = len(data)
+    def in_halves() -> list[RowBlock]:
+        middle = data.find(b"\n", (start + len(data)) // 2) + 1 or len(data)
+        try:
+            first, second = run_in_parallel(
+                lambda: walk(start, middle), lambda: walk(middle, len(data)), size=len(data) // 100
+            )
+        except _OpenQuote:  # that line feed may lie inside a cell
+            return walk(start, len(data))
+        return first + second
+
     try:
-        first, second = run_in_parallel(
-            lambda: walk(start, middle), lambda: walk(middle, len(data)), size=len(data) // 100
-        )
+        blocks = in_halves()
     except _NotStandard:
         return None
-    Limit.ROWS.check(sum(block.rows for block in first + second))
-    return first + second
+    Limit.ROWS.check(sum(block.rows for block in blocks))
+    return blocks
 
 
 def joined(blocks: list[RowBlock]) -> RowBlock:

@@ -44,7 +44,7 @@ def set_aside_totals(table: Table) -> Table:
     names = [fold(name) for name in table.headers]
     headers = [number for number, row in found.items() if fold(row[-1]) == names[-1] and list(map(fold, row)) == names]
 
-    named = {number: row for number, row in found.items() if re.match(_ANY_TOTAL, _word(row))}
+    named = {number: row for number, row in found.items() if _is_named_total(row)}
     usual = _Usual([row for number, row in zip(numbers, rows, strict=True) if number not in named] or rows)
     # A word that heads several rows of ordinary data is a value like any other.
     values = Counter(
@@ -122,12 +122,13 @@ def _suspects(table: Table) -> dict[int, Row]:
     """Rows between the table's ends that begin like a total or like the header."""
     if not len(table.ends[0]) < table.height <= _SPREADSHEET_ROWS:
         return {}
-    worded = [column for column, kind in enumerate(table.cells.collect_schema().dtypes()[:3]) if kind == pl.String]
+    worded = [column for column, kind in enumerate(map(table.kind, range(len(table.headers))[:3])) if kind == pl.String]
     if not worded:
         return {}
-    leading = [table.text(column).str.strip_chars() for column in worded]
-    name = table.headers[worded[-1]].strip()
-    odd = pl.any_horizontal(*(cell.str.contains(f"(?i){_ANY_TOTAL}") for cell in leading), leading[-1] == name)
+    leading = list(map(table.text, worded))
+    words = (pl.when(~cell.str.tail(1).is_between(pl.lit("0"), pl.lit("9"))).then(cell) for cell in leading)
+    is_header = leading[-1].str.strip_chars() == table.headers[worded[-1]].strip()
+    odd = pl.any_horizontal(*(word.str.strip_chars().str.contains(f"(?i){_ANY_TOTAL}") for word in words), is_header)
     numbers = (
         table.read(odd).to_series().arg_true().to_numpy().astype(np.intp)[: 2_000_000 // max(len(table.headers), 20)]
     )
@@ -143,6 +144,11 @@ def _first_filled(row: Row) -> int:
 
 def _word(row: Row) -> str:
     return fold(row[_first_filled(row)])
+
+
+def _is_named_total(row: Row) -> bool:
+    ends_in_digit = row[_first_filled(row)][-1].isdecimal()  # as most cells do, and is quickly seen
+    return not ends_in_digit and bool(re.match(_ANY_TOTAL, _word(row)))
 
 
 def _adds_up(table: Table, last_row: Row) -> bool:
