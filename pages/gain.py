@@ -93,7 +93,8 @@ def earnings() -> None:
 
 with st.container():
     best_number()
-explorer()
+with st.container(key="under_best" if campaign.plan(model) else None):
+    explorer()
 if (part := controls.section(_("Lift curve and deciles"), "lift")).open:
     with part:
         show.blocks(gain.decile_blocks(model), titled=True)

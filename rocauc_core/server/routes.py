@@ -1,11 +1,11 @@
 """The app's own addresses: Plotly's script, and downloads."""
 
-import gzip
 import secrets
 from functools import cache
 from importlib.metadata import version
 
 import streamlit as st
+from isal import igzip
 from starlette.requests import Request
 from starlette.responses import PlainTextResponse, Response
 from starlette.routing import Route
@@ -30,7 +30,7 @@ def download_url(token: str) -> str:
 
 @cache
 def _packed_plotly() -> bytes:
-    return gzip.compress(plotly_bundle().read_bytes(), 5)
+    return bytes(igzip.compress(plotly_bundle().read_bytes()))
 
 
 def _plotly(request: Request) -> Response:

@@ -8,11 +8,12 @@ import sys
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 from urllib.parse import urlsplit
 
-from playwright.sync_api import Browser, BrowserContext, ConsoleMessage, Locator, Page, sync_playwright
+from playwright.sync_api import Browser, BrowserContext, ConsoleMessage, Locator, Page, ViewportSize, sync_playwright
 
 ROCAUC = str(Path(sys.executable).with_name("rocauc"))
 PAGES = ("roc", "gain", "compare", "calibration", "weak-spots", "data", "report", "learn")
@@ -42,6 +43,12 @@ _IS_DRAWN = """(runs) => window.runs > runs
 def free_port() -> int:
     with socket.create_server(("127.0.0.1", 0)) as probe:
         return int(probe.getsockname()[1])
+
+
+@cache
+def own_port() -> int:
+    """For one server after another. The browser knows its scripts again only at the same address."""
+    return free_port()
 
 
 def wait_for(port: int, process: "subprocess.Popen[Any]") -> None:
@@ -82,10 +89,20 @@ def chromium(*flags: str) -> Iterator[Browser]:
 class Visitor:
     """One person in a browser profile of their own, or another tab in a `context`. It notes what goes wrong."""
 
-    def __init__(self, browser: Browser, url: str, context: BrowserContext | None = None, **options: Any) -> None:
-        options = {"viewport": {"width": 1440, "height": 900}, **options}
-        self.context = context or browser.new_context(**options)
+    def __init__(
+        self,
+        browser: Browser,
+        url: str,
+        context: BrowserContext | None = None,
+        *,
+        viewport: ViewportSize | None = None,
+        color_scheme: Literal["light", "dark"] = "light",
+        locale: str | None = None,
+    ) -> None:
+        self.context = context or browser.new_context(locale=locale)
         self.page: Page = self.context.new_page()
+        self.page.set_viewport_size(viewport or {"width": 1440, "height": 900})
+        self.page.emulate_media(color_scheme=color_scheme)
         self.page.set_default_timeout(60_000)
         self.page.add_init_script(_COUNT_RUNS)
         self.errors: list[str] = []

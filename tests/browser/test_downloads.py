@@ -13,7 +13,7 @@ from playwright.sync_api import expect
 from websockets.exceptions import InvalidStatus
 from websockets.sync.client import connect
 
-from tests.browser.driver import serving
+from tests.browser.driver import own_port, serving
 from tests.samples import csv_of
 
 
@@ -73,7 +73,7 @@ def test_a_slow_file_is_built_once_and_goes_with_cancel_clear_or_stop(visit, wri
         expect(app.page.get_by_role("progressbar")).to_be_visible()
         assert builds(1)
 
-    with serving(TMPDIR=str(temporary)) as (url, process):
+    with serving(own_port(), TMPDIR=str(temporary)) as (url, process):
         app = with_list(visit(url), path, 700_000)
         start()
         first = list(temporary.glob("rocauc-*"))
@@ -112,7 +112,7 @@ def test_a_socket_from_an_unknown_origin_causes_no_outside_request(tmp_path):
         f"net.get_external_ip = net.get_internal_ip = pathlib.Path({str(asked)!r}).touch\n"
         f"pathlib.Path({str(tmp_path / 'replaced')!r}).touch()\n"
     )
-    with serving(PYTHONPATH=str(tmp_path)) as (url, _process):
+    with serving(own_port(), PYTHONPATH=str(tmp_path)) as (url, _process):
         assert (tmp_path / "replaced").exists()
         with pytest.raises(InvalidStatus, match="403"):
             connect(f"{url.replace('http', 'ws')}/_stcore/stream", origin="http://elsewhere.invalid", proxy=None)

@@ -8,7 +8,7 @@ import psutil
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.driver import serving
+from tests.browser.driver import own_port, serving
 from tests.samples import csv_of, matrix, scored
 
 ROOT = Path(__file__).parents[2]
@@ -21,7 +21,7 @@ def test_a_wheel_serves_a_deep_link_from_anywhere_on_a_cold_server(visit, tmp_pa
     # Marks this copy, to show that it is the one being served.
     page = tmp_path / "site/rocauc_core/_app/pages/gain.py"
     page.write_text(page.read_text(encoding="utf-8") + "\nst.text('from the wheel')\n", encoding="utf-8")
-    with serving(cwd=tmp_path, PYTHONPATH=str(tmp_path / "site")) as (url, _process):
+    with serving(own_port(), cwd=tmp_path, PYTHONPATH=str(tmp_path / "site")) as (url, _process):
         app = visit(f"{url}/gain", locale="ja")
         expect(app.main).to_contain_text("ゲインチャート")
         expect(app.main).to_contain_text("from the wheel")
@@ -46,7 +46,7 @@ def test_visitors_see_only_their_own_data(visit, write):
 @pytest.mark.skipif(sys.platform != "linux", reason="Other systems report memory differently")
 def test_memory_comes_back_after_clearing_and_after_leaving(visit, write):
     path = write("label,score,note\n" + f"1,0.9,{'x' * 1000}\n0,0.1,y\n" * 300_000)
-    with serving(ROCAUC_KEEP_MINUTES="0") as (url, process):
+    with serving(own_port(), ROCAUC_KEEP_MINUTES="0") as (url, process):
         app, server = visit(url), psutil.Process(process)
         for leave in (lambda: app.click("Clear data"), lambda: app.page.goto("about:blank")):
             app.upload(path)
@@ -60,7 +60,7 @@ def test_memory_comes_back_after_clearing_and_after_leaving(visit, write):
 
 
 def test_when_memory_is_short_a_large_upload_is_refused_and_the_rest_works(visit, write):
-    with serving(ROCAUC_MAX_MEMORY_MB="1") as (url, _process):
+    with serving(own_port(), ROCAUC_MAX_MEMORY_MB="1") as (url, _process):
         app = visit(url)
         expect(app.sidebar).to_contain_text("short of memory")
         app.upload(write("label,score\n" + "1,0.5\n0,0.2\n" * 100_000))
@@ -73,7 +73,7 @@ def test_when_memory_is_short_a_large_upload_is_refused_and_the_rest_works(visit
 
 def test_an_upload_that_no_longer_fits_when_it_arrives_gets_a_sentence(visit, write):
     """The uploader allows 4 MB, however short memory is."""
-    with serving(ROCAUC_MAX_MEMORY_MB="1") as (url, _process):
+    with serving(own_port(), ROCAUC_MAX_MEMORY_MB="1") as (url, _process):
         app = visit(url, viewport={"width": 390, "height": 844})
         app.page.get_by_test_id("stExpandSidebarButton").click()
         app.upload(write("label,score\n" + "1,0.5\n0,0.2\n" * 300_000))

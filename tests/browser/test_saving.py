@@ -11,7 +11,7 @@ import pytest
 from playwright.sync_api import expect
 
 from rocauc_core.server.visits import SWEEP_SECONDS
-from tests.browser.driver import ROCAUC, free_port, listening, serving, wait_for
+from tests.browser.driver import ROCAUC, free_port, listening, own_port, serving, wait_for
 from tests.samples import HOSTILE, csv_of, matrix, scored
 
 ROOT = Path(__file__).parents[2]
@@ -164,7 +164,7 @@ def test_after_a_restart_saved_work_is_back_and_unsaved_work_is_said_to_be_gone(
 
 
 def test_a_question_about_a_linked_file_survives_a_reload(visit, write):
-    port, path = free_port(), write("label,score\n1,0.9\n2,0.1\n3,0.5\n")
+    port, path = own_port(), write("label,score\n1,0.9\n2,0.1\n3,0.5\n")
     with subprocess.Popen(
         [ROCAUC, "serve", path, "--port", str(port), "--no-browser"], stdout=subprocess.PIPE, text=True
     ) as server:

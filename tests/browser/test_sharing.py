@@ -47,7 +47,9 @@ def test_two_visitors_have_their_own_language_and_a_switch_loses_nothing(visit, 
 
 
 def serious_faults(visitor, where):
-    found = Axe().run(visitor.page, context=where).response["violations"]
+    if visitor.page.evaluate("!window.axe"):
+        visitor.page.evaluate(Axe().axe_script)
+    found = visitor.page.evaluate("(where) => axe.run(where, { resultTypes: ['violations'] })", where)["violations"]
     return [
         (fault["id"], node["html"][:200])
         for fault in found

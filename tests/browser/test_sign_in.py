@@ -5,7 +5,7 @@ from contextlib import contextmanager
 
 from playwright.sync_api import expect
 
-from tests.browser.driver import PAGES, free_port, serving
+from tests.browser.driver import PAGES, own_port, serving
 from tests.browser.provider import providing
 from tests.browser.test_saving import link, save
 
@@ -15,7 +15,7 @@ TWO_ROWS = "label,score\n1,0.9\n0,0.1\n"
 
 @contextmanager
 def with_sign_in(folder, **environment):
-    port = free_port()
+    port = own_port()
     (folder / ".streamlit").mkdir()
     with providing(600) as provider:
         (folder / ".streamlit/secrets.toml").write_text(
@@ -109,7 +109,7 @@ def test_work_outlasts_the_token_and_waits_through_the_end_of_the_session(visit,
 
 def test_a_broken_sign_in_file_keeps_the_app_shut(visit, tmp_path):
     (tmp_path / ".streamlit").mkdir()
-    with serving(cwd=tmp_path) as (url, _process):
+    with serving(own_port(), cwd=tmp_path) as (url, _process):
         (tmp_path / ".streamlit/secrets.toml").write_text('[auth]\nclient_id = "unclosed')
         app = visit(url)
         expect(app.main).to_contain_text(SIGN_IN)

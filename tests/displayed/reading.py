@@ -170,5 +170,5 @@ def read_page(app):
     shown = read_html("".join(node.proto.body for node in app.main.get("html")))
     for kind in ("text", "markdown", "caption", "info", "warning", "success"):
         shown.sentences += [re.sub(r"\\(.)|\u2060", r"\1", node.value) for node in app.main.get(kind)]
-    shown.views = [json.loads(node.proto.json) for node in app.main.get("bidi_component")]
+    shown.views = [json.loads(node.proto.bytes) for node in app.main.get("bidi_component")]
     return shown

@@ -6,7 +6,8 @@ function loadPlotly(url) {
   ));
 }
 
-export default function ({ data, parentElement, setTriggerValue }) {
+export default function ({ data: bytes, parentElement, setTriggerValue }) {
+  const data = JSON.parse(new TextDecoder().decode(bytes));
   const root = parentElement.querySelector(".rocauc") ?? parentElement.appendChild(element("div", "rocauc"));
   document.documentElement.lang = data.language; // Streamlit always says English, which gives kanji the wrong shapes
   root.pending = data;
