@@ -2,8 +2,8 @@ PYTHON ?= python3
 BIN := .venv/bin
 # Without cached bytecode, every process of a test or a benchmark would compile the package anew.
 unexport PYTHONDONTWRITEBYTECODE
-# BLAS threads would spin while other tests want the cores.
-PYTEST := OPENBLAS_NUM_THREADS=1 OMP_NUM_THREADS=1 $(BIN)/pytest
+# The libraries' threads would spin while other tests want the cores.
+PYTEST := POLARS_MAX_THREADS=1 OPENBLAS_NUM_THREADS=1 OMP_NUM_THREADS=1 $(BIN)/pytest
 
 .PHONY: run test quick lint bench requirements
 

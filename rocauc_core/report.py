@@ -2,6 +2,7 @@
 
 import platform
 from dataclasses import replace
+from functools import cache
 from itertools import groupby
 
 from rocauc_core import __version__
@@ -85,13 +86,17 @@ def results(review: Review) -> Record:
     return {"format_version": JSON_VERSION, "models": review.of_each(merged)} | merged(review)
 
 
-def _provenance(review: Review) -> Section:
-    """For files that are passed on. Hashing a large input would take a good part of a report's time."""
+@cache
+def _software() -> str:
     from importlib.metadata import version
 
     libraries = ", ".join(f"{name} {version(name)}" for name in ("numpy", "scipy", "polars"))
-    software = f"rocauc {__version__}, Python {platform.python_version()}, {libraries}"
-    lines: list[Block] = [_("Software: {versions}.", versions=software)]
+    return f"rocauc {__version__}, Python {platform.python_version()}, {libraries}"
+
+
+def _provenance(review: Review) -> Section:
+    """For files that are passed on. Hashing a large input would take a good part of a report's time."""
+    lines: list[Block] = [_("Software: {versions}.", versions=_software())]
     lines += [
         _("SHA-256 of {file}: {digest}", file=quoted(file.name), digest=file.sha256)
         for file in review.dataset.files

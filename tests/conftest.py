@@ -1,3 +1,4 @@
+import gc
 import os
 
 import pytest
@@ -33,3 +34,9 @@ def pytest_runtest_makereport():
     if outcome.skipped and os.environ.get("CI"):
         outcome.outcome, outcome.longrepr = "failed", f"Skipped in CI: {outcome.longrepr}"
     return outcome
+
+
+def pytest_collection_finish():
+    """The libraries' objects stay for good, and would be searched for cycles again and again."""
+    gc.freeze()
+    gc.set_threshold(50_000)

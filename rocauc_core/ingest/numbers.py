@@ -50,7 +50,9 @@ def _evident_mark(text: pl.Series) -> DecimalMark | None:
 
 
 def sampled_mark(table: Table, column: int) -> DecimalMark | None:
-    return table.decimal or _evident_mark(_folded(pl.Series(table.sample[column], dtype=pl.String)))
+    if column not in table.marks:
+        table.marks[column] = _evident_mark(_folded(pl.Series(table.sample[column], dtype=pl.String)))
+    return table.decimal or table.marks[column]
 
 
 def sampled_numbers(table: Table, column: int) -> Floats:

@@ -118,6 +118,11 @@ class Table:
         return list(map(list, zip(*kept, strict=True))) if kept else [[] for _header in self.headers]
 
     @cached_property
+    def marks(self) -> dict[int, DecimalMark | None]:
+        """The decimal marks that the sample shows, as far as they have been looked for."""
+        return {}
+
+    @cached_property
     def usable(self) -> Bools:
         usable = np.ones(self.height, dtype=np.bool_)
         for rows in self.set_aside.values():

@@ -5,11 +5,13 @@ from functools import cache
 from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from markupsafe import Markup
 
 from rocauc_core.blocks import Section, Table
 from rocauc_core.formatting import printable
 from rocauc_core.i18n import _, language
 from rocauc_core.render import live
+from rocauc_core.render.json import packed
 
 
 @cache
@@ -19,12 +21,17 @@ def _templates() -> Environment:
         loader=loader, autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True, finalize=_text
     )
     environment.globals |= {"scroll_hint": lambda: _("Scroll sideways for more columns."), "view": live.view}
-    environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
+    environment.policies["json.dumps_function"] = lambda spec, **_options: packed(spec).decode()
     return environment
 
 
 def _text(value: object) -> object:
     return value if hasattr(value, "__html__") else printable(str(value))
+
+
+@cache
+def _plotly_script() -> Markup:
+    return Markup(live.plotly_bundle().read_text(encoding="utf-8"))
 
 
 def table_html(table: Table, *, titled: bool) -> str:
@@ -43,6 +50,6 @@ def as_html(title: str, sections: Sequence[Section]) -> str:
             has_several=len({section.model for section in sections} - {None}) > 1,
             styles=live.web_asset("view.css"),
             script=live.script(),
-            plotly=live.plotly_bundle().read_text(encoding="utf-8"),
+            plotly=_plotly_script(),
         )
     )

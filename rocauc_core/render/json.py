@@ -5,6 +5,7 @@ import math
 import re
 from typing import Any
 
+import msgspec
 import numpy as np
 
 from rocauc_core.blocks import Record
@@ -23,6 +24,11 @@ def plain(value: Any, key: str = "") -> Any:
     if not isinstance(value, float):
         return value
     return None if not math.isfinite(value) else int(value) if key in _TALLIES and value.is_integer() else value
+
+
+def packed(spec: object) -> bytes:
+    """For a page's script, where charts make it long."""
+    return msgspec.json.encode(spec, enc_hook=lambda value: str(value) if isinstance(value, str) else value.tolist())
 
 
 def as_json(record: Record) -> bytes:

@@ -1,20 +1,15 @@
 """The live component, in Streamlit."""
 
 from collections.abc import Callable
-from typing import Any
 
-import msgspec
 import streamlit as st
 
 from rocauc_core.blocks import Chart, Slider
 from rocauc_core.i18n import language
 from rocauc_core.render import live
+from rocauc_core.render.json import packed
 from rocauc_core.server.routes import plotly_url
 from rocauc_core.ui.controls import guarded
-
-
-def _as_plain(value: Any) -> object:
-    return str(value) if isinstance(value, str) else value.tolist()
 
 
 def draw(drawing: Chart | Slider, on_move: Callable[[float], object] | None = None) -> None:
@@ -30,4 +25,4 @@ def draw(drawing: Chart | Slider, on_move: Callable[[float], object] | None = No
 
     spec = live.view(drawing) | {"plotly": plotly_url(), "language": language.get()}
     # As bytes: Streamlit would import pandas to look at a dict, and take ten times as long to write it.
-    mount(key=key, data=msgspec.json.encode(spec, enc_hook=_as_plain), on_moved_change=guarded(moved))
+    mount(key=key, data=packed(spec), on_moved_change=guarded(moved))

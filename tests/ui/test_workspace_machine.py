@@ -50,9 +50,14 @@ def on_show(source):
 
 def true_auc(source):
     shown, (file,) = on_show(source), source.reading.request.files
-    rows = SHEETS[shown["sheet"]] if shown["sheet"] else pd.read_csv(io.BytesIO(file.data))
-    scores = rows[shown["model"]] * (-1 if shown["model"] in shown["lower_is_positive"] else 1)
-    return roc_auc_score(rows[shown["label"]].astype(str).isin(shown["positive"]), scores)
+    sign = -1 if shown["model"] in shown["lower_is_positive"] else 1
+    return auc_in(file.data, shown["sheet"], shown["label"], tuple(shown["positive"]), shown["model"], sign)
+
+
+@cache
+def auc_in(content, sheet, label, positive, model, sign):
+    rows = SHEETS[sheet] if sheet else pd.read_csv(io.BytesIO(content))
+    return roc_auc_score(rows[label].astype(str).isin(positive), sign * rows[model])
 
 
 class Visitor:
