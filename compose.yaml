@@ -6,7 +6,7 @@ services:
     volumes:
       - reviews:/data
     read_only: true
-    # Uploads and workbooks pass through /tmp. It counts towards the memory limit.
+    # Uploads pass through /tmp. It counts towards the memory limit.
     tmpfs:
       - /tmp:size=2g,mode=1777
     mem_limit: 8g

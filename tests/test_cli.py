@@ -111,7 +111,6 @@ def test_a_write_that_fails_midway_leaves_the_old_file_and_nothing_else(name, wr
     source, old = write(csv_of(id=range(20_000), score=np.arange(20_000) / 7)), write("last month", name)
     result = subprocess.run(
         [ROCAUC, "select", source, "--top", "20000", "-o", old],
-        env=os.environ | {"TMPDIR": str(tmp_path)},
         preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (50_000, 50_000)),
         capture_output=True,
         text=True,

@@ -50,11 +50,11 @@ _FORMATS = {".html": "html", ".htm": "html", ".xlsx": "xlsx", ".json": "json", "
 class Evaluation:
     """A review. Each analysis is an attribute, and nothing is worked out until it is asked for.
 
-    With several models, a review is about the first, or the one named by `model=`. `review["name"]` is about another.
+    With several models, a review is about the best, or the one named by `model=`. `review["name"]` is about another.
 
     >>> review = evaluate(label=[0, 1, 0, 1], score={"old": [0.1, 0.4, 0.5, 0.9], "new": [0.1, 0.6, 0.5, 0.9]})
-    >>> review["new"].metrics()["auc"]
-    1.0
+    >>> review.metrics()["auc"], review["old"].metrics()["auc"]
+    (1.0, 0.75)
     >>> review.compare.frame()["difference"].tolist()
     [0.25]
     """

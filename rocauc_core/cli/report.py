@@ -99,11 +99,10 @@ def report(files: tuple[Path, ...], output: Path | None, **options: Any) -> None
 
 
 def _write_mistakes(review: "Review", path: Path) -> None:
-    from rocauc_core.analyses.compare import on_best
     from rocauc_core.mailing.mistakes import worst_mistakes
     from rocauc_core.mailing.rows import as_csv, as_xlsx, formula_note
 
-    rows, is_book = worst_mistakes(on_best(review).active), path.suffix.lower() == ".xlsx"
+    rows, is_book = worst_mistakes(review.active), path.suffix.lower() == ".xlsx"
     write((as_xlsx if is_book else as_csv)(rows), path)
     if not is_book and (note := formula_note(rows)):
         say(note)

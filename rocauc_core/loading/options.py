@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import fields, replace
 from typing import Any, get_args
 
-from rocauc_core.analyses import campaign
+from rocauc_core.analyses import campaign, compare
 from rocauc_core.analyses.cutoffs import described
 from rocauc_core.errors import InputError, listed, quoted
 from rocauc_core.i18n import _
@@ -109,4 +109,4 @@ def open_review(request: Request, options: Options, say: Callable[[str], object]
         review = review.changed(lower_is_positive=names)
     if options.get("threshold") is not None:
         review = review.changed(thresholds=dict.fromkeys(names, options["threshold"]))
-    return review
+    return review if review.settings.model else compare.on_best(review)

@@ -3,24 +3,22 @@
 import io
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 import polars as pl
 
-from rocauc_core import progress
 from rocauc_core.analyses.account import reason_text
 from rocauc_core.i18n import _
 from rocauc_core.ingest import memory
 from rocauc_core.ingest.columns.profile import Profile
 from rocauc_core.ingest.numbers import sampled_mark
 from rocauc_core.ingest.table import Table
+from rocauc_core.mailing.long_sheets import as_sheets
 from rocauc_core.predictions import Indices, Model
-from rocauc_core.render.sheets import SHEET_ROWS, new_book, write_text
+from rocauc_core.render.sheets import SHEET_ROWS
 
 _FORMULA = r"^(?:\s*[=+\-@＝＋－＠].|[\t\r])"
 _SIGNED_NUMBER = r"^\s*[+\-][0-9]*(?:[.,' ]?[0-9]+)+\.?(?:[eE][+\-]?[0-9]+)?\s*%?\s*$"
-_SHARE_BEFORE_PACKING = 0.85
 
 
 @dataclass(frozen=True, eq=False)
@@ -92,48 +90,11 @@ def as_csv(rows: Rows) -> bytes:
     return target.getvalue()
 
 
-class _ReportingFile(io.BytesIO):
-    """Packing a large workbook takes seconds. Each report of progress is a chance to cancel it."""
-
-    def write(self, data: Any) -> int:
-        if len(data) > 1000:  # the short writes that close an archive must go through
-            progress.report(_SHARE_BEFORE_PACKING)
-        return super().write(data)
-
-
 def as_xlsx(rows: Rows, rows_per_sheet: int = SHEET_ROWS - 1) -> bytes:
     """A list too long for one sheet continues on the next."""
-    cells, target = rows.cells(), _ReportingFile()
-    added = len(rows.added)
-    numbers = [
-        _as_numbers(column, "." if index < added else _mark(rows.table, index - added))
-        for index, column in enumerate(cells)
-    ]
-    with new_book(target) as book:
-        as_text = book.style(num_format="@")
-        starts = range(0, max(cells.height, 1), rows_per_sheet)
-        for part, start in enumerate(starts, 1):
-            sheet = book.add_sheet(
-                _("List") if len(starts) == 1 else _("List {part} of {parts}", part=part, parts=len(starts))
-            )
-            sheet.freeze_panes(1, 0)
-            sheet.set_column(0, cells.width - 1, 16)
-            for column, header in enumerate(rows.headers):
-                write_text(sheet, 0, column, header, book.style(bold=True, num_format="@"))
-            texts, values = (frame.slice(start, rows_per_sheet).iter_rows() for frame in (cells, pl.DataFrame(numbers)))
-            for row, pair in enumerate(zip(texts, values, strict=True), 1):
-                if not row % 500:
-                    progress.report(_SHARE_BEFORE_PACKING * (start + row) / cells.height)
-                for column, (text, value) in enumerate(zip(*pair, strict=True)):
-                    if value is not None:
-                        padded = text.endswith("0") and not text.lstrip("-").isdigit() and "e" not in text.lower()
-                        decimals = len(text) - max(text.find("."), text.find(",")) - 1
-                        sheet.write_number(
-                            row, column, value, book.style(num_format="0." + "0" * decimals) if padded else None
-                        )
-                    elif text:
-                        write_text(sheet, row, column, text, as_text)
-    return target.getvalue()
+    cells, added = rows.cells(), len(rows.added)
+    marks = ["."] * added + [_mark(rows.table, column) for column in range(cells.width - added)]
+    return as_sheets(rows.headers, cells, list(map(_is_number, cells, marks)), rows_per_sheet)
 
 
 def _mark(table: Table, column: int) -> str | None:
@@ -141,10 +102,12 @@ def _mark(table: Table, column: int) -> str | None:
     return None if Profile(table, column).is_id else sampled_mark(table, column) or "."
 
 
-def _as_numbers(cells: pl.Series, mark: str | None) -> pl.Series:
-    """The cells that a spreadsheet can hold as numbers without changing them; null for the others."""
-    is_number = cells.str.contains(rf"^-?(?:0|[1-9][0-9]{{0,14}})(?:[{mark or '.'}][0-9]+)?(?:[eE][+-]?[0-9]{{1,2}})?$")
+def _is_number(cells: pl.Series, mark: str | None) -> pl.Expr:
+    """Whether a spreadsheet can hold a cell of this column as a number without changing it."""
+    if mark is None:
+        return pl.lit(False)
+    cell = pl.col(cells.name)
+    is_number = cell.str.contains(rf"^-?(?:0|[1-9][0-9]{{0,14}})(?:[{mark}][0-9]+)?(?:[eE][+-]?[0-9]{{1,2}})?$")
     # One postcode with a leading zero, or one overlong number, shows that the column holds codes.
-    holds_codes = mark is None or cells.str.contains(r"^(?:0[0-9]+|[0-9]{16,}|[0-9]+[eE][0-9]+)$").any()
-    keep = is_number & (cells.str.starts_with("-") | (not holds_codes)) & (mark is not None)
-    return cells.str.replace(",", ".", literal=True).cast(pl.Float64, strict=False).set(~keep.fill_null(False), None)
+    holds_codes = cells.str.contains(r"^(?:0[0-9]+|[0-9]{16,}|[0-9]+[eE][0-9]+)$").any()
+    return is_number & cell.str.starts_with("-") if holds_codes else is_number

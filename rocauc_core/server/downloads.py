@@ -100,7 +100,7 @@ class Downloads:
 
 
 def wait_for_builds(seconds: float) -> None:
-    """A cancelled build removes its temporary files on the way out."""
+    """Python must not end under a thread that is still inside Polars."""
     for thread in threading.enumerate():
         if thread.name == __name__:
             thread.join(seconds)

@@ -56,10 +56,28 @@ def test_each_visitor_gets_their_own_list_and_nobody_else_does(visit, write):
     assert list(map(statuses, addresses)) == [[404, 404], [404, 200]]
 
 
+SLOW_SHEETS = """
+import pathlib, tempfile, time
+from rocauc_core import progress
+from rocauc_core.mailing import rows
+
+def slowly(*arguments, build=rows.as_sheets):
+    with tempfile.TemporaryDirectory(prefix="rocauc-") as folder:
+        while not pathlib.Path(folder, "go on").exists():
+            progress.report(0.5)
+            time.sleep(0.05)
+    return build(*arguments)
+
+rows.as_sheets = slowly
+"""
+
+
 @pytest.mark.skipif(sys.platform == "win32", reason="It stops the server with a signal")
-def test_a_slow_file_is_built_once_and_goes_with_cancel_clear_or_stop(visit, write, tmp_path):
-    path, temporary = write(customers(700_000)), tmp_path / "temporary"
+def test_a_slow_file_is_built_once_follows_the_visitor_and_goes_with_cancel_clear_or_stop(visit, write, tmp_path):
+    """On this server, a workbook's build has a folder, and waits there until it is told to go on."""
+    path, temporary = write(customers(1000)), tmp_path / "temporary"
     temporary.mkdir()
+    write(SLOW_SHEETS, "sitecustomize.py")
 
     def builds(number):
         for _look in range(300):
@@ -69,39 +87,36 @@ def test_a_slow_file_is_built_once_and_goes_with_cancel_clear_or_stop(visit, wri
         return False
 
     def start():
-        app.page.get_by_role("button", name="Download the list (Excel)").click()
+        app.click("Download the list (Excel)")
         expect(app.page.get_by_role("progressbar")).to_be_visible()
         assert builds(1)
+        return next(temporary.glob("rocauc-*"))
 
-    with serving(own_port(), TMPDIR=str(temporary)) as (url, process):
-        app = with_list(visit(url), path, 700_000)
-        start()
-        first = list(temporary.glob("rocauc-*"))
+    with serving(own_port(), TMPDIR=str(temporary), PYTHONPATH=str(tmp_path)) as (url, process):
+        app = with_list(visit(url), path, 1000)
+        first = start()
         for cost in (1, 2, 3):
             app.type("Cost per item", cost)
-        assert list(temporary.glob("rocauc-*")) == first
-        app.page.get_by_role("button", name="Cancel").click()
-        assert builds(0)
-        start()
-        app.page.get_by_role("button", name="Clear data").click()
-        assert builds(0)
+        app.go("learn")
+        assert list(temporary.glob("rocauc-*")) == [first]
+        with app.page.expect_download() as pending:
+            (first / "go on").touch()
+        assert pending.value.path().read_bytes().startswith(b"PK")
         expect(app.page.get_by_role("progressbar")).to_have_count(0)
-        app.upload(path)
+
+        app.go("gain")
+        for stop in ("Cancel", "Clear data"):
+            start()
+            app.click(stop)
+            assert builds(0)
+            expect(app.page.get_by_role("progressbar")).to_have_count(0)
+        app.go("roc")
+        with_list(app, path, 1000)
         start()
         app.page.goto("about:blank")
         os.kill(process, signal.SIGTERM)
         psutil.Process(process).wait(60)
         assert list(temporary.iterdir()) == []
-
-
-def test_a_file_arrives_though_the_visitor_has_moved_on(visit, write):
-    app = with_list(visit(), write(customers(100_000)), 100_000)
-    with app.page.expect_download(timeout=120_000) as pending:
-        app.page.get_by_role("button", name="Download the list (Excel)").click()
-        expect(app.page.get_by_role("progressbar")).to_be_visible()
-        app.go("learn")
-    assert pending.value.path().read_bytes().startswith(b"PK")
-    expect(app.page.get_by_role("progressbar")).to_have_count(0)
 
 
 def test_a_socket_from_an_unknown_origin_causes_no_outside_request(tmp_path):

@@ -251,3 +251,21 @@ def test_the_list_of_the_data_in_use_has_the_rows_without_a_label():
     dataset = read({"label": ["", *T.actual()[1:]], "pred": T.predicted(), "score": T.confidence})
     assert np.isnan(scores_of(dataset)[0])
     assert prospects_of(dataset, "score").scores.tolist() == T.p.tolist()
+
+
+def test_shuffled_models_are_found_in_a_very_long_file(monkeypatch):
+    monkeypatch.setattr("rocauc_core.ingest.columns.stacked._QUICK_TO_SEARCH", 1000)
+    long = Truth.drawn(size=20_000)
+    columns = stacked(long, ("customer_id", "variant", "label", "score"), ("v1", "v2"))
+    shuffled = load_files((as_file(columns, rows=np.random.default_rng(0).permutation(40_000)),), Columns())
+    assert sorted(aucs_of(shuffled)) == pytest.approx(sorted(long.both_aucs))
+
+
+def test_a_feature_that_the_model_follows_is_not_taken_for_the_outcome():
+    generator = np.random.default_rng(0)
+    garage, age = generator.integers(2, size=300), generator.integers(20, 70, 300)
+    score = 1 / (1 + np.exp(1.5 - 3 * garage - generator.normal(size=300)))
+    scored = {"id": np.arange(300), "garage": garage, "prediction": (score > 0.5) * 1, "score": score}
+    with pytest.raises(InputError, match="no other column looks like what really happened"):
+        read(scored | {"age": age})
+    assert read(scored).columns.label == "garage"

@@ -1,11 +1,15 @@
 import csv
 import io
 import random
+import re
 
 import numpy as np
 import openpyxl
+import polars as pl
 import pytest
+from python_calamine import CalamineWorkbook
 
+from rocauc_core import InputError
 from rocauc_core.mailing.rows import as_xlsx, ranked_rows
 from tests.samples import MODEL_1, csv_of, load, run
 
@@ -50,6 +54,28 @@ def test_xlsx_keeps_ids_as_text_and_numbers_as_numbers(write, tmp_path):
     ]
     assert {cell.data_type for row in sheet for cell in row} == {"s", "n"}
     assert sheet["E4"].number_format == "0.00"
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_any_text_comes_back_from_the_workbook(seed):
+    pick = random.Random(seed)
+    pieces = ["<", "&amp;", ">", '"', "</t>", "{}", " ", "\n", "\t", "\x01", "_x0041_.", "=", "髙", "😀", "$1", "a"]
+    names = ["".join(["n", *pick.choices(pieces, k=pick.randrange(8))]) * (row % 9 > 0) for row in range(200)]
+    amounts = [f"{pick.uniform(-9, 9):.{pick.randrange(1, 5)}f}" for _row in names]
+    columns = {"label": [0, 1] * 100, "score": np.arange(200) / 200, "amount": amounts, "name": names}
+    table = load(pl.DataFrame(columns).write_csv()).table
+    content = as_xlsx(ranked_rows(table, np.arange(200)))
+    rows = CalamineWorkbook.from_filelike(io.BytesIO(content)).get_sheet_by_index(0).to_python()[1:]
+    assert [row[3:] for row in rows] == [[float(amount), name] for amount, name in zip(amounts, names, strict=True)]
+    sheet = openpyxl.load_workbook(io.BytesIO(content), read_only=True).active
+    formats = [re.sub(r"-?\d", "0", amount) if amount.endswith("0") else "General" for amount in amounts]
+    assert [row[3].number_format for row in sheet.iter_rows(2)] == formats
+
+
+def test_a_cell_that_excel_would_cut_short_is_refused():
+    table = load(csv_of(label=[0, 1], score=[0.1, 0.2], note=["a", "x" * 32_768])).table
+    with pytest.raises(InputError, match="longer than the 32,767"):
+        as_xlsx(ranked_rows(table, np.arange(2)))
 
 
 def test_a_list_too_long_for_a_sheet_continues_on_the_next():
@@ -102,5 +128,14 @@ def test_a_saved_campaign_sets_the_list_and_is_never_ignored(write, tmp_path):
     assert "--reference" in run("select", new, "--settings", saved).stderr
 
 
+def test_saved_settings_make_the_list_with_the_model_that_the_report_was_about(write, tmp_path):
+    tested = write(csv_of(label=[0, 1, 0, 1], p_old=[0.1, 0.4, 0.5, 0.9], p_new=[0.1, 0.6, 0.5, 0.9]), "test.csv")
+    assert run("report", tested, "--save-settings", tmp_path / "s.json").stdout.startswith("== p_new")
+    new = write(csv_of(id=["a", "b"], p_old=[0.9, 0.1], p_new=[0.1, 0.9]))
+    assert listed(new, "--settings", tmp_path / "s.json", "--top", 1)[0][1][1] == "b"
+
+
 def test_an_empty_list_has_its_header(write):
+    empty = as_xlsx(ranked_rows(load(MODEL_1).table, np.arange(0)))
+    assert list(openpyxl.load_workbook(io.BytesIO(empty)).active.values) == [("rank", "label", "score")]
     assert listed(write(MODEL_1), "--threshold", 2)[0] == [["rank", "label", "score"]]

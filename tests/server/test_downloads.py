@@ -11,23 +11,22 @@ from rocauc_core.server.downloads import Downloads
 from tests.samples import csv_of, load
 
 
-@pytest.mark.parametrize("share", [0.1, 0.85], ids=["while writing rows", "while packing"])
-def test_a_cancelled_workbook_stops_and_leaves_no_file(share, tmp_path, monkeypatch):
+def test_a_cancelled_workbook_stops_and_leaves_no_file(tmp_path, monkeypatch):
     monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
-    table = load(csv_of(label=[0, 1] * 5000, score=np.random.default_rng(0).random(10_000))).table
+    table = load(csv_of(label=[0, 1] * 25_000, score=np.random.default_rng(0).random(50_000))).table
     reached, go_on, own = threading.Event(), threading.Event(), Downloads()
 
     report = progress.report
 
     def pausing(done):
-        if done >= share and not go_on.is_set():
+        if done > 0 and not go_on.is_set():
             reached.set()
             go_on.wait(60)
         report(done)
 
     monkeypatch.setattr(progress, "report", pausing)
-    download = own.start("list.xlsx", lambda: as_xlsx(ranked_rows(table, np.arange(9999))))
-    assert reached.wait(60) and own.is_building("list.xlsx") and list(tmp_path.glob("*/*"))
+    download = own.start("list.xlsx", lambda: as_xlsx(ranked_rows(table, np.arange(49_999))))
+    assert reached.wait(60) and own.is_building("list.xlsx") and not list(tmp_path.iterdir())
     own.clear()
     go_on.set()
     download.wait(60)

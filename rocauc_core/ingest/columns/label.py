@@ -158,6 +158,9 @@ def _could_be_predicted(column: Profile, predictions: list[Profile], columns: li
     has_own_words = not all(words.polarity(words.class_key(key)) for key in column.classes)
     if has_own_words or any(other.is_named_score and other.repeats_name_of(column) for other in columns):
         return True
+    # Among features, one more yes-or-no column is as likely a feature, however well the model follows it.
+    if any(_may_be_feature(other) for other in columns if other is not column and other not in predictions):
+        return False
     is_yes = [
         np.array([words.polarity(words.class_key(key)) > 0 for key in each.keys]) for each in (column, predictions[0])
     ]
@@ -165,6 +168,11 @@ def _could_be_predicted(column: Profile, predictions: list[Profile], columns: li
         return not column.says(words.FLAG)
     # A flag that has nothing to do with the prediction is worth a question.
     return not column.says(words.FLAG) and float(np.corrcoef(np.array(is_yes))[0, 1]) * len(column.keys) ** 0.5 > 1
+
+
+def _may_be_feature(column: Profile) -> bool:
+    is_output = column.is_named_score or column.is_probability or column.is_bracketed
+    return len(set(column.cells)) > 1 and not (is_output or column.is_id)
 
 
 def _is_recoded(first: Profile, second: Profile) -> bool:

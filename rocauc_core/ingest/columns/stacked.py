@@ -1,5 +1,6 @@
 """Several models in one score column, with another column that says which model each row is from."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -99,9 +100,10 @@ def _suspects(key: Profile, columns: list[Profile], label: Profile) -> list[Prof
         return []
     columns = [column for column in columns if column is not key]
     if ids > 0.9 * size:
-        # The sample of a longer file misses the repeats. In a very long one, only a column in blocks is followed up.
-        is_short = key.table.height <= _QUICK_TO_SEARCH
-        columns = [column for column in columns if (is_short and not column.is_numeric) or _is_in_blocks(column)]
+        # The sample of a longer file misses the repeats. A very long one is read through only on a sign of them.
+        columns = [column for column in columns if not column.is_numeric or _is_in_blocks(column)]
+        if columns and key.table.height > _QUICK_TO_SEARCH and not _top_ids_repeat(key):
+            columns = list(filter(_is_in_blocks, columns))
         if not columns or not _first_ids_repeat(key):
             return []
     return [column for column in columns if pairs(column) >= 0.98 * size]
@@ -109,6 +111,12 @@ def _suspects(key: Profile, columns: list[Profile], label: Profile) -> list[Prof
 
 def _is_in_blocks(column: Profile) -> bool:
     return int(np.count_nonzero(column.keys[1:] != column.keys[:-1])) < len(column.classes)
+
+
+def _top_ids_repeat(key: Profile) -> bool:
+    """Where models' rows are shuffled, so many of them hold about 20 repeats."""
+    top = key.table.cells.head(math.isqrt(40 * key.table.height))
+    return bool(top.select(key.table.text(key.index).is_duplicated().any()).collect().item())
 
 
 def _first_ids_repeat(key: Profile) -> bool:
