@@ -62,10 +62,10 @@ class _Urn:
 
 
 def coarsened(ranking: Ranking) -> Ranking:
-    """With neighbouring scores tied, in steps that are still small beside the sampling error. Subjects stay apart."""
+    """With neighbouring scores tied, in steps that are still small beside the sampling error."""
     sides = ranking.positive, ranking.negative
     rows = sum(len(side.rows.weights) if side.rows else len(side.keys) for side in sides)
-    if rows <= MOST_DRAWN_SINGLY or ranking.positive.subjects:
+    if rows <= MOST_DRAWN_SINGLY:
         return ranking
     along = ranking.tp[1:] / ranking.positives + ranking.fp[1:] / ranking.negatives
     count = int(np.clip(4 * math.sqrt(min(side.effective_size for side in sides)), 300, 20_000))
@@ -83,7 +83,9 @@ def _grouped(side: ClassScores, keys: Floats) -> ClassScores:
     cases = side.mass
     if rows := side.rows:
         cases = running_total(np.ones(len(rows.weights)) if rows.counts is None else rows.counts)[rows.edges]
-    return _Grouped(keys[firsts[1:] - 1], side.mass[reached], side.squares[reached], side.size, cases=cases[reached])
+    own = side.subjects and replace(side.subjects, starts=side.subjects.starts[reached])
+    totals = side.mass[reached], side.squares[reached]
+    return _Grouped(keys[firsts[1:] - 1], *totals, side.size, subjects=own, cases=cases[reached])
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -94,7 +96,7 @@ class _Grouped(ClassScores):
 def _urn(side: ClassScores, edges: Indices) -> _Urn:
     size, rows = int(side.size), side.rows
     if side.subjects:
-        return _Urn(size, None, side.subjects.mass, side.subjects.starts[edges])
+        return _Urn(size, None, None, edges)
     if isinstance(side, _Grouped):
         counts, mass, squares = (np.diff(each) for each in (side.cases, side.mass, side.squares))
         if np.array_equal(side.cases, side.squares):
@@ -120,24 +122,40 @@ def _urn(side: ClassScores, edges: Indices) -> _Urn:
     return _Urn(size, np.diff(bounds).astype(np.float64), None, positions[:-1])
 
 
-def _drawing_subjects(ranking: Ranking) -> Callable[["np.random.Generator"], tuple[Indices, Indices]]:
-    """How often each row is drawn. Subjects with one class and with both are drawn apart, so no class goes missing."""
+def _drawing_subjects(ranking: Ranking) -> Callable[["np.random.Generator"], list[Draw]]:
+    """For each class. Subjects with one class and with both are drawn apart, so no class goes missing."""
+    from scipy.sparse import csr_array
+
     positive, negative = (mass > 0 for mass in subjects.masses(ranking))
     strata = [np.flatnonzero(each) for each in (positive & negative, positive & ~negative, negative & ~positive)]
-    codes = [subjects.rows_of(side).codes for side in (ranking.positive, ranking.negative)]
+    # Each subject's mass at each score, with the subjects in the order of their strata.
+    order, sides = np.concatenate(strata), map(subjects.rows_of, (ranking.positive, ranking.negative))
+    tables = [
+        csr_array((rows.mass, rows.codes, rows.starts), (len(rows.starts) - 1, rows.count)).tocsc()[:, order].tocsr()
+        for rows in sides
+    ]
+    sizes = [len(each) for each in strata if len(each)]
 
-    def draw(generator: "np.random.Generator") -> tuple[Indices, Indices]:
-        times = np.bincount(
-            np.concatenate([generator.choice(each, len(each)) for each in strata]), minlength=len(positive)
-        )
-        return times[codes[0]], times[codes[1]]
+    def draw(generator: "np.random.Generator") -> list[Draw]:
+        drawn = [np.bincount(generator.integers(size, size=size), minlength=size) for size in sizes]
+        times = np.concatenate(drawn, dtype=np.float64)
+        missed = cache(lambda: (times == 0).astype(np.float64))
+
+        def of_class(table: Any) -> Draw:
+            return table @ times, lambda: table @ missed()
+
+        return list(map(of_class, tables))
 
     return draw
 
 
+def _rows_of_subjects(ranking: Ranking) -> int:
+    return sum(len(side.subjects.mass) for side in (ranking.positive, ranking.negative) if side.subjects)
+
+
 def default_replicates(ranking: Ranking) -> int:
     """2,000 like pROC; fewer for many subjects, whose intervals are narrow and whose replicates are slow."""
-    rows = sum(len(side.subjects.mass) for side in (ranking.positive, ranking.negative) if side.subjects)
+    rows = _rows_of_subjects(ranking)
     return 2000 if rows <= 100_000 else 1000 if rows <= 1_000_000 else 200
 
 
@@ -162,10 +180,7 @@ def resampled(ranking: Ranking, statistics: Sequence[Statistic], *, replicates: 
         return Curve(positives.totals(of_positives), fp[steps:-1], fp[:steps], float(fp[-1]), ranking.scale)
 
     def replicate(generator: "np.random.Generator") -> list[Sequence[float] | Floats]:
-        if by_subject:
-            hits, misses = map(_Urn.taken, (positives, negatives), by_subject(generator))
-        else:
-            hits, misses = positives.draw(generator), negatives.draw(generator)
+        hits, misses = by_subject(generator) if by_subject else (positives.draw(generator), negatives.draw(generator))
         drawn, out_of_bag = curve(hits[0], misses[0]), cache(lambda: curve(hits[1](), misses[1]()))
         return [statistic(drawn, out_of_bag) for statistic in statistics]
 
@@ -174,9 +189,9 @@ def resampled(ranking: Ranking, statistics: Sequence[Statistic], *, replicates: 
         return [replicate(generator) for _number in numbers]
 
     batches = np.array_split(np.arange(replicates or default_replicates(ranking)), 40)
-    rows = []
+    rows, work = [], 10 * steps + 2 * _rows_of_subjects(ranking)
     for first in range(0, len(batches), 2):
-        for batch in run_in_parallel(partial(run, batches[first]), partial(run, batches[first + 1]), size=10 * steps):
+        for batch in run_in_parallel(partial(run, batches[first]), partial(run, batches[first + 1]), size=work):
             rows += batch
         progress.report((first + 2) / len(batches))
     return [np.array(own) for own in zip(*rows, strict=True)]

@@ -65,7 +65,11 @@ def test_any_text_comes_back_from_the_workbook(seed):
     columns = {"label": [0, 1] * 100, "score": np.arange(200) / 200, "amount": amounts, "name": names}
     table = load(pl.DataFrame(columns).write_csv()).table
     content = as_xlsx(ranked_rows(table, np.arange(200)))
-    rows = CalamineWorkbook.from_filelike(io.BytesIO(content)).get_sheet_by_index(0).to_python()[1:]
+    rows = (
+        CalamineWorkbook.from_filelike(io.BytesIO(content))
+        .get_sheet_by_index(0, load_merged_cells=False)
+        .to_python()[1:]
+    )
     assert [row[3:] for row in rows] == [[float(amount), name] for amount, name in zip(amounts, names, strict=True)]
     sheet = openpyxl.load_workbook(io.BytesIO(content), read_only=True).active
     formats = [re.sub(r"-?\d", "0", amount) if amount.endswith("0") else "General" for amount in amounts]

@@ -31,10 +31,11 @@ def test_the_spread_of_resampled_aucs_is_delongs(kind):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("kind", ["rows", "rare", "ties", "both"])
+@pytest.mark.parametrize("kind", ["rows", "rare", "ties", "both", "subjects"])
 def test_resampling_neighbours_together_changes_little(kind, monkeypatch):
     labels, scores, amounts = binormal(4, 12_000, 0.02 if kind == "rare" else 0.4)
     more = {"counts": amounts, "weights": amounts[::-1] ** 2} if kind in ("both", "ties") else {}
+    more |= {"subjects": np.argsort(np.argsort(scores + amounts)) // 4} if kind == "subjects" else {}
     ranking, rule = rank(labels, scores.round(1) if kind == "ties" else scores, **more), Rule("youden")
     monkeypatch.setattr(resampling, "default_replicates", lambda _ranking: 600)
     together, (check,) = bands_and_checks(ranking, 0.1, [rule])

@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 from scipy.stats import norm
+from sklearn.metrics import average_precision_score
 
 from rocauc_core import auc_estimate, bands, compare, rank
 from rocauc_core.metrics.proportions import rates
@@ -38,6 +39,20 @@ def test_variances_are_obuchowskis(seed):
     )
     test = compare(labels, a, b, subjects=subjects, counts=counts)
     assert (test.difference / test.z) ** 2 == pytest.approx(obuchowski(*rows))
+
+
+def test_the_bootstrap_draws_whole_subjects():
+    generator, subjects = np.random.default_rng(0), np.repeat(np.arange(200), 4)
+    labels = (subjects % 2 == 0) ^ ((subjects < 60) & (np.arange(800) % 4 == 0))
+    scores = (labels + generator.normal(size=200)[subjects] + 0.3 * generator.normal(size=800)).round(2)
+    weights, strata = generator.uniform(1, 2, 800), (np.arange(60), np.arange(60, 200, 2), np.arange(61, 200, 2))
+    precisions = []
+    for _draw in range(400):
+        times = np.bincount(np.concatenate([generator.choice(each, len(each)) for each in strata]), minlength=200)
+        precisions.append(average_precision_score(labels, scores, sample_weight=weights * times[subjects]))
+    expected = np.quantile(precisions, [0.025, 0.975])
+    found = bands(rank(labels, scores, weights=weights, subjects=subjects), 0.1).average_precision
+    assert found == pytest.approx(tuple(expected), abs=0.1 * np.ptp(expected))
 
 
 def test_copies_of_a_row_add_nothing():

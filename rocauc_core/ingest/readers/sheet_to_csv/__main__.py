@@ -53,13 +53,16 @@ def convert(most_cells: int, wanted: str, uncalculated: str) -> tuple[dict[str, 
     ods_merges, ods_cells = ods.survey(archive) if archive and is_ods else ({}, 0)
     if ods_cells > most_cells:  # calamine loads all of an ods at once
         return {"fault": "size"}, []
-    book = CalamineWorkbook.from_filelike(repacked(archive, uncalculated) if archive else io.BytesIO(data))
+    source, may_have_merges = repacked(archive, uncalculated) if archive else (io.BytesIO(data), True)
+    with source:
+        book = CalamineWorkbook.from_filelike(source)
     sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
     names = [sheet.name for sheet in sorted(sheets, key=lambda sheet: sheet.visible != SheetVisibleEnum.Visible)]
     candidates = [name for name in names if not wanted or name.strip().casefold() == wanted.strip().casefold()]
     if not candidates:
         return {"sheets": names}, []
-    loaded = (book.get_sheet_by_name(name, load_merged_cells=not is_ods) for name in candidates)
+    reads_merges = may_have_merges and not is_ods  # which takes calamine a second pass
+    loaded = (book.get_sheet_by_name(name, load_merged_cells=reads_merges) for name in candidates)
     first = next(loaded)
     sheet = first if holds_a_table(first) else next(filter(holds_a_table, loaded), first)
     last_row, last_column = sheet.end or (0, 0)
@@ -68,9 +71,8 @@ def convert(most_cells: int, wanted: str, uncalculated: str) -> tuple[dict[str, 
     note: dict[str, object] = {"sheets": names, "sheet": sheet.name}
     if not sheet.start:
         return note, []
-    if is_ods:
-        merges = ods_merges.get(sheet.name, [])
-    else:
+    merges = ods_merges.get(sheet.name, [])
+    if reads_merges:
         merges = [(top, bottom, left) for (top, left), (bottom, _right) in sheet.merged_cell_ranges]
     # Rows come from the sheet's first row on, so a line of the CSV has its row's number.
     rows = sheet.iter_rows(preserve_errors=True)

@@ -27,21 +27,22 @@ _TYPE = re.compile(rb"""\st=["'](\w+)["']""")
 _COLUMN = re.compile(rb"""\sr=["']([A-Z]+)""")
 
 
-def repacked(archive: zipfile.ZipFile, uncalculated: str) -> io.BytesIO:
-    """`uncalculated` is the text for a formula without a stored value."""
+def repacked(archive: zipfile.ZipFile, uncalculated: str) -> tuple[io.BytesIO, bool]:
+    """And whether it may have merged cells. `uncalculated` is the text for a formula without a stored value."""
     names = archive.namelist()
     paddings = _paddings(_member(archive, "xl/styles.xml")) if "xl/styles.xml" in names else {}
     book = _member(archive, "xl/workbook.xml") if "xl/workbook.xml" in names else b""
     is_stale = bool(re.search(rb"""fullCalcOnLoad=["'](1|true)""", book))
-    target = io.BytesIO()
+    target, may_have_merges = io.BytesIO(), not book
     with zipfile.ZipFile(target, "w") as packed:
         for name in filter(_NEEDED.fullmatch, dict.fromkeys(names)):
             content = _member(archive, name)
             if _SHEET.fullmatch(name):
                 content = _pad_numbers(_mark_formulas(content, is_stale, uncalculated), paddings)
             packed.writestr(name, content)
+            may_have_merges |= b"mergeCell" in content
     target.seek(0)
-    return target
+    return target, may_have_merges
 
 
 def _member(archive: zipfile.ZipFile, name: str) -> bytes:
