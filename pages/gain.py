@@ -4,6 +4,7 @@ import streamlit as st
 
 from rocauc_core.analyses import campaign, gain, uplift
 from rocauc_core.analyses.basics import correction
+from rocauc_core.formatting import count
 from rocauc_core.i18n import _
 from rocauc_core.ui import controls, show
 from rocauc_core.ui.mailing_list import mailing_list
@@ -26,14 +27,18 @@ def move_to_best() -> None:
 def best_number() -> None:
     if campaign.plan(model):
         with st.container(key="best", horizontal=True, vertical_alignment="center"):
-            show.lead(campaign.plan_sentence(model))
+            whom = _(
+                "That is for a list of {size}. The number for your new file is under “Who gets it?”.",
+                size=count(model.mailing.population),
+            )
+            show.lead(campaign.plan_sentence(model), whom if space.source.customers.file else None)
             controls.button(_("Move the slider to the best number"), move_to_best)
 
 
 def explorer() -> None:
     show.alert("info", correction(review))
     show.alert("warning", uplift.not_random(model))
-    with st.container(key="explorer"):
+    with st.container(key="led_explorer"):
         controls.number(_("Exact number"), "mailed", gain.mailed(model).mailed, set_mailed, whole=True)
         in_percent = space.source.view.get("in_percent", False)
         show.draw(uplift.slider(model) if model.has_control else gain.slider(model, in_percent=in_percent), set_mailed)
@@ -89,6 +94,7 @@ def earnings() -> None:
         show.alert("info", _("Answer the question above to see the profit."))
     else:
         show.note(_("Enter a cost per item and a value per response to see the most profitable number to mail."))
+        show.note(campaign.over_budget(model, gain.mailed(model).mailed))
 
 
 with st.container():

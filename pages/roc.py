@@ -36,7 +36,7 @@ def explorer() -> None:
     with st.container(), show.progress(_("Resampling…")):
         slider = roc.slider(model, logarithmic=space.source.view.get("logarithmic", False))
     with st.container(key="explorer"):
-        controls.number(_("Exact threshold"), "threshold", model.threshold, space.set_threshold)
+        controls.number(_("Exact threshold"), "threshold", model.shown(model.threshold), space.set_threshold)
         show.draw(slider, space.set_threshold)
 
 
@@ -62,7 +62,6 @@ def rule_buttons() -> None:
                 partial(move_to, goal),
                 icon=":material/check:" if cutoff and cutoffs.is_in_force(model, cutoff) else None,
                 key=f"cutoff.{goal}",
-                type="primary" if advice and rule == summary.better_rule(model) else "secondary",
                 help=term.meaning if cutoff else _("No threshold reaches this."),
                 disabled=cutoff is None,
             )

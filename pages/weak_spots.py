@@ -47,8 +47,8 @@ def groups() -> None:
         show.note(_("Choose a column, such as a region, to see where the model works well and where it does not."))
         return
     show.alert("info", correction(review))
-    with st.container(key="explorer"):
-        controls.number(_("Exact threshold"), "threshold", model.threshold, space.set_threshold)
+    with st.container(key="led_explorer"):
+        controls.number(_("Exact threshold"), "threshold", model.shown(model.threshold), space.set_threshold)
         show.draw(segments.slider(model), space.set_threshold)
     if any(each.ranking for each in found):
         show.draw(segments.chart(model, found))

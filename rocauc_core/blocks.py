@@ -76,7 +76,7 @@ class Table:
 
 Look = Literal[
     "line", "area", "gap", "peer", "faint", "thin", "strand", "track", "band", "piece",
-    "dots", "star", "ring", "positive", "negative", "baseline", "guide"
+    "dots", "ceiling", "star", "ring", "positive", "negative", "baseline", "guide"
 ]  # fmt: skip
 
 

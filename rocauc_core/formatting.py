@@ -35,6 +35,8 @@ def count(value: float) -> str:
 
 def percent(value: float) -> str:
     """Never 0.0% or 100.0% for what is not exactly that."""
+    if 0.01 <= value <= 0.98:
+        return f"{value:.1%}"
     if math.isnan(value):
         return DASH
     gap = min(abs(value), abs(1 - value))

@@ -209,8 +209,11 @@ class ModelReview:
 
     @property
     def threshold(self) -> float:
-        if self.name in self.settings.thresholds:
-            return self.settings.thresholds[self.name]
+        chosen = self.settings.thresholds.get(self.name)
+        return self.starting_threshold if chosen is None else chosen
+
+    @property
+    def starting_threshold(self) -> float:
         if thresholds.half_splits(self.sign, *self.score_range):
             return 0.5
         youden = self.cutoff(Rule("youden"))

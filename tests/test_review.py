@@ -2,6 +2,7 @@ import re
 
 import numpy as np
 import pytest
+from scipy.stats import binomtest
 from sklearn.metrics import roc_auc_score
 
 from rocauc_core import InputError, Rule
@@ -10,6 +11,7 @@ from rocauc_core.analyses.basics import correction
 from rocauc_core.demos import demos, sample_file
 from rocauc_core.formatting import count, exact, percent
 from rocauc_core.i18n import speaking
+from rocauc_core.mailing.notes import list_outlook
 from rocauc_core.render.html import table_html
 from rocauc_core.render.live import view
 from rocauc_core.report import render, sections
@@ -216,3 +218,43 @@ def test_words_never_claim_more_than_the_data():
         "15,000",
         "0.30000000000000004",
     ]
+
+
+def test_a_budget_holds_before_the_value_of_a_response_is_known():
+    model = review_of(
+        csv_of(label=[0, 1] * 50, score=np.arange(100) / 100), cost_per_item=2, fixed_cost=10, budget=50
+    ).active
+    assert campaign.suggested_top(model, 1000) == 20
+    assert list_outlook(model, 1000, 20) == (None, None)
+    assert list_outlook(model, 1000, 21)[1] == "Mailing 21 costs 52, which is over the budget of 50."
+    priced = model.review.changed(value_per_response=9, mailed=30).active
+    assert campaign.on_slider(priced).endswith("Mailing 30 costs 70, which is over the budget of 50.")
+
+
+def test_the_reliability_of_a_rare_event_is_drawn_on_log_axes():
+    generator = np.random.default_rng(0)
+    scores = 1 / (1 + np.exp(8 - 2.5 * generator.normal(size=5000)))
+    labels = generator.random(5000) < scores
+    (diagram,) = (
+        block()
+        for block in calibration.overview(review_of(csv_of(label=labels * 1, score=scores)).active)
+        if callable(block)
+    )
+    seen, unseen = diagram.series[:2]
+    tenths = np.array_split(labels[np.argsort(scores)], 10)
+    assert diagram.x.logarithmic and diagram.y.logarithmic
+    assert seen.y == pytest.approx([each.mean() for each in tenths if each.any()], rel=0.05)
+    highest = binomtest(0, 500).proportion_ci(method="wilson").high
+    assert unseen.y == pytest.approx([highest for each in tenths if not each.any()], rel=0.05)
+
+
+def test_an_interval_that_seems_to_contradict_the_corrected_verdict_is_explained():
+    explained = set()
+    for seed in range(12):
+        generator, labels = np.random.default_rng(seed), np.arange(200) % 2
+        scores = {name: gap * labels + generator.normal(size=200) for name, gap in (("a", 1.2), ("b", 0.8), ("c", 0.8))}
+        review = review_of(csv_of(label=labels, **scores), {"scores": tuple(scores)})
+        seems = any(not pair.test.ci[0] < 0 < pair.test.ci[1] and pair.p_holm >= 0.05 for pair in compare.pairs(review))
+        assert ("can exclude zero" in (next(compare.verdict(review)).detail or "")) == seems
+        explained.add(seems)
+    assert explained == {True, False}

@@ -52,7 +52,7 @@ def correction(review: Review) -> str | None:
         parts.append(
             _(
                 "Corrected to a true share of positives of {share}: precision, NPV, F1, the number flagged, lift, "
-                "cost, profit and calibration. The matrix shows the sample's own counts.",
+                "cost, profit and calibration. A confusion matrix keeps the sample's own counts.",
                 share=percent(prevalence),
             )
         )

@@ -1,5 +1,6 @@
 """Whether probabilities can be taken at their word, and whether they are worth acting on."""
 
+import statistics
 from dataclasses import asdict
 from functools import partial
 
@@ -78,17 +79,26 @@ def _verdict(fit: calibration.Calibration) -> str:
 @remembered(worded=True)
 def _chart(model: ModelReview) -> Chart:
     model.review.require_memory()
-    predicted, observed, ends = (
-        [row[key] for row in groups(model).records] for key in ("predicted", "observed", "observed_ci")
-    )
-    top = min(1.3 * max(*predicted, *(high for _low, high in ends)), 1)
+    rows, fit = groups(model).records, calibration.isotonic_fit(model.ranking)
+    predicted = [row["predicted"] for row in rows]
+    top = min(1.3 * max(*predicted, *(row["observed_ci"][1] for row in rows)), 1)
+    # On linear axes, the groups of a rare event would lie in a heap at the origin.
+    is_logarithmic = predicted[0] > 0 and statistics.median(predicted) < top / 15
+    unseen = [row for row in rows if is_logarithmic and not row["observed"]]
+    x, y, ends = ([row[key] for row in rows if row not in unseen] for key in ("predicted", "observed", "observed_ci"))
+    span, diagonal = (-0.02 * top, 1.02 * top), (0.0, 1.0)
+    if is_logarithmic:
+        span = diagonal = min([predicted[0], *y]) / 2, min(1.5 * max(top, model.score_range[1]), 1.1)
     series = [
-        Series(_("Groups of rows, with 95% intervals"), predicted, observed, "dots", model.index, intervals=ends),
-        Series(_("Isotonic fit"), *calibration.isotonic_fit(model.ranking), "thin", model.index),
-        Series(_("Perfect calibration"), [0, 1], [0, 1], "guide"),
+        Series(_("Groups of rows, with 95% intervals"), x, y, "dots", model.index, intervals=ends),
+        Series(_("Isotonic fit"), *fit, "thin", model.index),
+        Series(_("Perfect calibration"), diagonal, diagonal, "guide"),
     ]
-    x, y = (Axis(measure(key).name, "percent", (-0.02 * top, 1.02 * top)) for key in ("predicted", "observed"))
-    return Chart(_("Reliability diagram"), series, x, y, 420)
+    if unseen:
+        places = [row["predicted"] for row in unseen], [row["observed_ci"][1] for row in unseen]
+        series.insert(1, Series(_("No positives: upper end of the interval"), *places, "ceiling", model.index))
+    across, up = (Axis(measure(key).name, "percent", span, is_logarithmic) for key in ("predicted", "observed"))
+    return Chart(_("Reliability diagram"), series, across, up, 420)
 
 
 def overview(model: ModelReview) -> Blocks:

@@ -55,14 +55,33 @@ def open_question(model: ModelReview) -> Question | None:
     return model.review.dataset.questions.get("treatment") if is_priced else None
 
 
+def costs(model: ModelReview) -> Economics | None:
+    """What a mailing costs and may cost. That is known before what it earns is."""
+    settings = model.settings
+    if settings.cost_per_item is None:
+        return None
+    return Economics(settings.cost_per_item, 0.0, settings.fixed_cost or 0.0, settings.budget)
+
+
+def over_budget(model: ModelReview, mailed: float) -> str | None:
+    if (prices := costs(model)) is None or mailed <= prices.affordable:
+        return None
+    return _(
+        "Mailing {mailed} costs {spend}, which is over the budget of {budget}.",
+        mailed=count(mailed),
+        spend=money(float(prices.spend(mailed))),
+        budget=money(prices.budget or 0),
+    )
+
+
 def economics(model: ModelReview) -> Economics | None:
     settings = model.settings
     value = _running_value(model, settings.value_column) if settings.value_column else settings.value_per_response
     if model.has_control and settings.value_column:
         _earnings(model)  # which refuses a control's response without a value
-    if settings.cost_per_item is None or value is None or open_question(model):
+    if (prices := costs(model)) is None or value is None or open_question(model):
         return None
-    return Economics(settings.cost_per_item, value, settings.fixed_cost or 0.0, settings.budget)
+    return replace(prices, value=value)
 
 
 def profit(model: ModelReview, prices: Economics, mailed: Any, size: float | None = None) -> Profit:
@@ -84,10 +103,11 @@ def plan(model: ModelReview, size: int | None = None) -> Plan | None:
 
 
 def suggested_top(model: ModelReview, size: int) -> int:
-    """How many of a list of `size` to mail: the best number under the costs, else the share now mailed."""
+    """How many of a list of `size` to mail: the best number, else the share now mailed, as far as the budget goes."""
     if best := plan(model, size):
         return best.mailed
-    return round(float(gain.mailed(model).mailed) / model.mailing.population * size)
+    top, prices = round(float(gain.mailed(model).mailed) / model.mailing.population * size), costs(model)
+    return int(min(top, prices.affordable)) if prices else top
 
 
 def results(model: ModelReview) -> Record:
@@ -114,7 +134,7 @@ def _tested_sentence(best: TestedPlan) -> str:
         observed=money(best.observed_profit),
         interval=Range(best.profit_ci, "money"),
     )
-    return sentence + (" " + _("The budget sets this number: a larger one would earn more.")) * (
+    return sentence + (" " + _("The budget sets this number: a larger budget would earn more.")) * (
         best.set_by == "budget"
     )
 
@@ -132,7 +152,7 @@ def plan_sentence(model: ModelReview) -> str:
         return _("Mail nobody: at these costs, no mailing makes a profit.")
     result = _("Mail {mailed} for a profit of {profit}.", mailed=count(best.mailed), profit=money(best.profit))
     if best.set_by == "budget":
-        return result + " " + _("The budget sets this number: a larger one would earn more.")
+        return result + " " + _("The budget sets this number: a larger budget would earn more.")
     return result + " " + _("Profit sets this number: mailing more or fewer would not earn more.")
 
 
@@ -172,12 +192,13 @@ def table(model: ModelReview) -> Table:
 
 def on_slider(model: ModelReview) -> str:
     at = results(model)["gain"]
-    return _(
+    earned = _(
         "Mailing {mailed}, the number on the slider, earns {scored} in score order against {random} at random.",
         mailed=count(at["mailed"]),
         scored=money(float(at["profit"])),
         random=money(float(at["random_profit"])),
     )
+    return f"{earned} {over_budget(model, at['mailed']) or ''}".strip()
 
 
 def blocks(model: ModelReview) -> Blocks:

@@ -168,7 +168,13 @@ def headline(review: Review) -> str:
 
 def verdict(review: Review) -> Blocks:
     estimates = _estimates(*review.models)
-    yield Sentence(headline(review), "lead", too_small(*estimates.values()))
+    singly = _(
+        "An interval below can exclude zero all the same: each is for one comparison, and the correction allows for "
+        "making several."
+    )
+    seems_to_differ = any(pair.test.p < 0.05 <= pair.p_holm for pair in pairs(review))
+    detail = " ".join(filter(None, (too_small(*estimates.values()), singly * seems_to_differ)))
+    yield Sentence(headline(review), "lead", detail or None)
     if not all(pair.test.n == estimates[pair.a].n == estimates[pair.b].n for pair in pairs(review)):
         yield caution(
             _(
@@ -232,7 +238,7 @@ def differences(review: Review) -> Table:
         "backwards": _("A difference with a model whose direction is in doubt does not show which is better."),
         "fragile": _("With so few cases, the test gives small p-values too often."),
     }
-    keys = ["models", "test", "n", "difference", "difference_ci", "p", *["p_holm"] * (len(every) > 1)]
+    keys = ["models", "difference", "difference_ci", "p", *["p_holm"] * (len(every) > 1), "test", "n"]
     said = [remark for kind, remark in remarks.items() if any(pair.verdict == kind for pair in every)]
     return Table(_("Differences"), keys, rows, {"models": _("Models"), "test": _("DeLong test")}, said)
 

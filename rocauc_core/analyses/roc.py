@@ -110,7 +110,7 @@ def _stops(model: ModelReview, thresholds: Floats) -> Stops:
 
 @remembered()
 def _every_stop(model: ModelReview) -> Stops:
-    return _stops(model, stops(model.sample))
+    return _stops(model, stops(model.sample, model.landmarks))
 
 
 def slider(model: ModelReview, *, logarithmic: bool = False) -> Slider:

@@ -11,7 +11,7 @@ from rocauc_core.analyses import compare
 from rocauc_core.analyses.basics import CELLS, auc_record, rule_of_threshold, threshold_text
 from rocauc_core.blocks import Blocks, Chart, LiveTable, Record, Sentence, Slider, Stops, Table, fields
 from rocauc_core.errors import quoted
-from rocauc_core.formatting import Range, decimal, exact, percent
+from rocauc_core.formatting import DASH, Range, decimal, exact, percent
 from rocauc_core.i18n import _
 from rocauc_core.ingest.categories import Categories
 from rocauc_core.ingest.columns.profile import Profile
@@ -120,8 +120,8 @@ def _ratio_sentence(some: Sequence[Segment], rates: dict[str, Rate], at: int) ->
         return ""
     least, most = (pick(flagged, key=flagged.__getitem__) for pick in (min, max))
     return _(
-        "Among groups with {cases} cases of each class, the lowest share flagged ({least}) is {ratio} times the "
-        "highest ({most}).",
+        "Among groups with at least {cases} cases of each class, the lowest share flagged ({least}) is {ratio} "
+        "times the highest ({most}).",
         cases=SMALL_CLASS,
         least=quoted(least),
         most=quoted(most),
@@ -182,7 +182,7 @@ def _stops(model: ModelReview, some: Sequence[Segment], at: Floats) -> Stops:
 
 @remembered(keep=2, worded=True)
 def _every_stop(model: ModelReview, *, for_report: bool) -> Stops:
-    some, every = _named(model) if for_report else found(model), thresholds.stops(model.sample)
+    some, every = _named(model) if for_report else found(model), thresholds.stops(model.sample, model.landmarks)
     most = min(max(_MOST_LIVE_ROWS // len(some), 25), 200, len(every))
     return _stops(model, some, every[np.linspace(0, len(every) - 1, most).round().astype(np.intp)])
 
@@ -190,15 +190,19 @@ def _every_stop(model: ModelReview, *, for_report: bool) -> Stops:
 def slider(model: ModelReview, *, for_report: bool = False) -> Slider:
     some, threshold = _named(model) if for_report else found(model), threshold_text(model)
     live = LiveTable(_("Rates by segment, with 95% intervals"), _("Segment"), list(map(name_of, some)), RATES)
+    current = _stops(model, some, np.array([model.threshold])) | {"value_text": [threshold]}
     return Slider(
         "segments",
         measure("threshold"),
         rule_of_threshold(model),
         _every_stop(model, for_report=for_report),
-        _stops(model, some, np.array([model.threshold])) | {"value_text": [threshold]},
+        current,
         [],
         _("The tables below are for a threshold of {threshold}. They do not follow the slider.", threshold=threshold),
-        remarks=[_described(), _("A dash is a share of no rows.")],
+        remarks=[
+            _described(),
+            _("A dash stands where a share would be of no rows.") if [DASH] in current.values() else None,
+        ],
         table=live,
     )
 

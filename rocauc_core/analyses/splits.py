@@ -7,7 +7,7 @@ from typing import Literal
 import numpy as np
 
 from rocauc_core.analyses import compare, roc
-from rocauc_core.analyses.grouped import Slice, slices, unread
+from rocauc_core.analyses.grouped import Slice, slices, unlabelled, unread
 from rocauc_core.blocks import Blocks, Chart, Record, Sentence, Table, caution
 from rocauc_core.errors import quoted
 from rocauc_core.formatting import decimal, percent
@@ -137,7 +137,11 @@ def table(model: ModelReview) -> Table:
         ["value", "n", "positives", "auc", "auc_ci", "gini", "ks", "psi"],
         rows,
         {"value": _("Part")},
-        [remark, unread(model)],
+        [
+            remark,
+            _("PSI also counts the rows that have no label yet.") if len(unlabelled(model).rows) else None,
+            unread(model),
+        ],
     )
 
 

@@ -111,13 +111,9 @@ def below_chance(model: ModelReview) -> str | None:
     )
 
 
-def better_rule(model: ModelReview) -> Rule:
-    return next(iter(model.settings.own_rules), Rule("youden"))
-
-
 def useless_start(model: ModelReview) -> str | None:
     """Where nobody chose the threshold, it all but ignores a class, and a rule does much better."""
-    rule, at = better_rule(model), threshold.confusion_of(model)
+    rule, at = next(iter(model.settings.own_rules), Rule("youden")), threshold.confusion_of(model)
     if model.name in model.settings.thresholds or min(at.recall, at.specificity) >= _FEW:
         return None
     if not (best := model.cutoff(rule)) or best.at.balanced_accuracy - at.balanced_accuracy < 0.05:

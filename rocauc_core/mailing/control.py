@@ -42,9 +42,8 @@ def held_out_sentence(to_mail: Rows, held_out: Rows | None) -> str | None:
     if not len(held_out.numbers):
         return _("The list is too short to hold anybody out, so there is no control group.")
     return _(
-        "{held} of them are held out at random, in a file of their own, which leaves {mailed} to mail. Keep both "
-        "files: "
-        "with their responses, they show what the mailing adds.",
+        "Of the list, {held} are held out at random, in a file of their own, which leaves {mailed} to mail. Keep both "
+        "files: with their responses, they show what the mailing adds.",
         held=count(len(held_out.numbers)),
         mailed=count(len(to_mail.numbers)),
     )

@@ -17,30 +17,25 @@ def list_outlook(
     model: ModelReview, size: int, listed: int, held_out: float | None = None
 ) -> tuple[str | None, str | None]:
     """What mailing `listed` of `size` people should earn, and a warning if the budget does not cover it."""
-    if (economics := campaign.economics(model)) is None:
-        return None, None
     # Those held out are a random share of the best `listed`, and of the list as a whole.
     best, kept = campaign.suggested_top(model, size), 1 - round((held_out or 0) * listed) / max(listed, 1)
+    over = campaign.over_budget(model, round(listed * kept))
+    if (economics := campaign.economics(model)) is None:
+        return None, over
     earned = float(campaign.profit(model, economics, listed * kept, size * kept).scored)
     if isinstance(plan := campaign.plan(model, size), TestedPlan) and listed == best:
         earned -= kept * (plan.observed_profit - plan.profit)
     listed = round(listed * kept)
-    spend = money(float(economics.spend(listed)))
     outlook = _(
         "For a file of {size}, the best number is {best}. Mailing {listed} costs {spend}, for an expected profit of "
         "{profit}.",
         size=count(size),
         best=count(best),
         listed=count(listed),
-        spend=spend,
+        spend=money(float(economics.spend(listed))),
         profit=money(earned),
     )
-    over = _(
-        "This list costs {spend}, which is over the budget of {budget}.",
-        spend=spend,
-        budget=money(economics.budget or 0),
-    )
-    return outlook, over if listed > economics.affordable else None
+    return outlook, over
 
 
 def list_warnings(prospects: Prospects, tested: ModelReview | None) -> list[str]:
@@ -73,10 +68,6 @@ def tie_sentence(prospects: Prospects, selection: Selection) -> str | None:
         return None
     numbers = {"tied": count(selection.tied_at_cut), "taken": count(selection.taken_from_tie)}
     if prospects.id_column is None:
-        return _(
-            "{tied} rows tie at the cut; {taken} of them are chosen by a fixed draw on their row number.", **numbers
-        )
+        return _("{tied} rows tie at the cut. A fixed draw on their row number chose {taken} of them.", **numbers)
     column = quoted(prospects.table.columns[prospects.id_column])
-    return _(
-        "{tied} rows tie at the cut; {taken} of them are chosen by a fixed draw on {column}.", column=column, **numbers
-    )
+    return _("{tied} rows tie at the cut. A fixed draw on {column} chose {taken} of them.", column=column, **numbers)

@@ -60,11 +60,11 @@ def half_splits(sign: Sign, low: float, high: float) -> bool:
     return are_probabilities(sign, low, high) and low < 0.5 <= high
 
 
-def stops(ranking: Ranking) -> Floats:
-    """The slider's thresholds, ascending: round values and observed scores, from everybody to nobody."""
+def stops(ranking: Ranking, observed: Floats) -> Floats:
+    """The slider's thresholds, ascending: round values and the `observed` scores, from everybody to nobody."""
     low, high = ranking.score_range
     grid = round_values(*((0.0, 1.0) if half_splits(ranking.sign, low, high) else (low, high)), 100)
-    return np.unique(np.concatenate([grid, shortened(ranking, landmarks(ranking)), [flag_nobody(ranking)]]))
+    return np.unique(np.concatenate([grid, observed, [flag_nobody(ranking)]]))
 
 
 def shortened(ranking: Ranking, thresholds: Floats) -> Floats:

@@ -9,7 +9,7 @@ from markupsafe import Markup
 
 from rocauc_core.blocks import Section, Table
 from rocauc_core.formatting import printable
-from rocauc_core.i18n import _, language
+from rocauc_core.i18n import language
 from rocauc_core.render import live
 from rocauc_core.render.json import packed
 
@@ -20,7 +20,7 @@ def _templates() -> Environment:
     environment = Environment(
         loader=loader, autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True, finalize=_text
     )
-    environment.globals |= {"scroll_hint": lambda: _("Scroll sideways for more columns."), "view": live.view}
+    environment.globals |= {"scroll_hint": live.scroll_hint, "view": live.view}
     environment.policies["json.dumps_function"] = lambda spec, **_options: packed(spec).decode()
     return environment
 

@@ -28,6 +28,10 @@ def plotly_bundle() -> Path:
     return Path(package.origin).with_name("package_data") / "plotly.min.js"
 
 
+def scroll_hint() -> str:
+    return _("Scroll sideways for more columns.")
+
+
 def view(drawing: Chart | Slider) -> Spec:
     if isinstance(drawing, Chart):
         return {"charts": [_chart(drawing)], "is_half": drawing.is_half}
@@ -46,7 +50,15 @@ def view(drawing: Chart | Slider) -> Spec:
     spec |= {"notes": list(filter(None, drawing.remarks))}
     if table := drawing.table:
         rows, columns = list(map(printable, table.rows)), list(map(_field, table.keys))
-        spec |= {"table": {"title": table.title, "corner": table.corner, "rows": rows, "columns": columns}}
+        spec |= {
+            "table": {
+                "title": table.title,
+                "corner": table.corner,
+                "rows": rows,
+                "columns": columns,
+                "scroll_hint": scroll_hint(),
+            }
+        }
     return spec | (_panel(drawing) if drawing.tiles else {"sentence": "sentence_text"})
 
 

@@ -60,7 +60,7 @@ def _look(series: Series) -> Spec:
         "area": line() | {"fill": "tozeroy", "fillcolor": shade(0.16)},
         "gap": line() | {"fill": "tonexty", "fillcolor": shade(0.14)},  # down to the series before it
         "peer": line(dash=dash),
-        "faint": line(dash=dash) | {"opacity": 0.65},
+        "faint": line(dash=dash) | {"opacity": 0.85},
         "thin": line(1.5) | {"opacity": 0.6},
         "strand": line(1) | {"opacity": 0.35, "showlegend": False},
         "track": line(2, dash=dash)
@@ -68,6 +68,7 @@ def _look(series: Series) -> Spec:
         "band": line(0) | silent | {"fill": "toself", "fillcolor": shade(0.3)},
         "piece": line(1) | silent | {"fill": "toself", "fillcolor": shade(0.2), "showlegend": False},
         "dots": points | {"marker": {"size": 10}},
+        "ceiling": points | {"marker": {"size": 11, "symbol": "triangle-down-open"}},
         "star": points | {"marker": {"size": 16, "symbol": "star"}},
         "ring": points | silent | {"marker": {"size": 18, "symbol": "circle-open", "line": {"width": 3}}},
         "positive": line(1.5) | {"fill": "tozeroy", "fillcolor": shade(0.25), "fillpattern": hatching},
@@ -105,9 +106,17 @@ def _axis(axis: Axis) -> Spec:
     if axis.kind == "names":
         spec |= {"type": "category", "tickangle": 0}
     if axis.logarithmic:
+        low, high = span or (1, 1)
+        spec |= {"type": "log", "ticklabelstandoff": 5}
+        spec |= {"title": {"text": _("{title}, log scale", title=axis.title), "standoff": 8}}
+        # Long rows of zeros give way to powers of ten.
+        spec |= (
+            {"tickformat": ticks or "~g"}
+            if low >= 1e-6 and high <= 1e6
+            else {"tickformat": "", "exponentformat": "power"}
+        )
         # Over a few decades, Plotly would also label 2 and 5, which collide in a narrow chart.
-        is_by_decade = ticks or (span and 1e2 <= span[1] / span[0] <= 1e6)
-        spec |= {"type": "log", "tickformat": ticks or "~g"} | ({"dtick": 1} if is_by_decade else {})
+        spec |= {"dtick": 1} if 1e2 <= high / low <= 1e6 else {}
     return spec | ({"rangemode": "tozero"} if axis.from_zero else {})
 
 

@@ -69,9 +69,12 @@ def _page(token: str, language: str) -> bytes | None:
             raise InputError(_("This report cannot be made just now. Try again later."))  # the cause may quote a cell
         demo = demos().get(saved.demo or "")
         title = _("{name} (demo: {title})", name=entry.name, title=demo.title) if demo else entry.name
-        page = _pages[entry, language] = gzip.compress(
-            render(reading.review.changed(weak_spots=True), "html", title), 4
-        )
+        # Saving writes down every threshold, also one that nobody chose and that the report should warn of.
+        moved = {
+            each.name: each.threshold for each in reading.review.models if each.threshold != each.starting_threshold
+        }
+        review = reading.review.changed(weak_spots=True, thresholds=moved)
+        page = _pages[entry, language] = gzip.compress(render(review, "html", title), 4)
         for old in list(_pages)[:-_MOST_KEPT]:
             del _pages[old]
         return page

@@ -126,7 +126,7 @@ def share(label: str, key: str, current: float | None, apply: Callable[[float | 
 
 
 def toggle(label: str, key: str, current: bool, apply: Callable[[bool], object], **options: Any) -> None:
-    bound(st.toggle, label, key, current, apply, value=current, **options)
+    bound(st.toggle, label, key, current, apply, value=current, wrap=True, **options)
 
 
 def switch(label: str, key: str) -> None:

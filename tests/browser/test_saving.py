@@ -208,6 +208,13 @@ def test_links_give_what_they_say_until_they_are_revoked(app, visit):
     expect(app.main.locator(".rocauc-entry")).to_have_text([HOSTILE])
 
 
+def test_a_shared_report_warns_of_a_threshold_that_nobody_chose(site, visit):
+    app = visit(f"{site.url}/")
+    app.choose("Data set", "Direct mail")
+    report = app.context.request.get(link(save(app, "Untouched"), "report")).text()
+    assert "The starting threshold of 0.5 catches only 2.2%" in report
+
+
 def test_my_reviews_are_renamed_recovered_applied_and_deleted(site, app, visit, write):
     before = set(site.store.glob("files/*"))
     save(app, "March")

@@ -325,10 +325,10 @@ def segment_chart(shown, model):
 def calibration_charts(shown, model):
     if not model.is_probability:
         return
-    x, y, _line = trace(shown.chart("Reliability diagram"), "Groups")
-    assert np.transpose([x, y]) == close(
-        [[group["predicted"], group["observed"]] for group in model.calibration["groups"]]
-    )
+    diagram, groups = shown.chart("Reliability diagram"), model.calibration["groups"]
+    drawn = [group for group in groups if group["observed"] or diagram["layout"]["yaxis"].get("type") != "log"]
+    x, y, _line = trace(diagram, "Groups")
+    assert np.transpose([x, y]) == close([[group["predicted"], group["observed"]] for group in drawn])
     x, y, _line = trace(shown.chart("Reliability diagram"), "Isotonic")
     assert y == close(IsotonicRegression().fit(model.scores, model.labels, model.people).predict(x))
     x, y, _line = trace(shown.chart("Decision curve"), model.name)

@@ -149,7 +149,7 @@ def test_the_list_holds_out_the_same_people_in_any_order(write, tmp_path):
         result = run(
             "select", write(rows.to_csv(index=False)), "--top", 1000, "--hold-out", 0.1, "-o", tmp_path / "list.csv"
         )
-        assert "100 of them are held out" in result.stderr
+        assert "100 are held out" in result.stderr
         return [pd.read_csv(tmp_path / name) for name in ("list.csv", "list_control.csv")]
 
     to_mail, held_out = listed(frame)

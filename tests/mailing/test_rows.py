@@ -95,7 +95,7 @@ def test_a_tie_is_broken_without_the_label_or_the_row_order(write):
     assert [row[1] for row in first] == [row[1] for row in second]
     assert len(first) == 201
     assert 75 < sum(row[2] == "1" for row in first) < 125
-    assert "1,000 rows tie at the cut; 200 of them" in notes
+    assert "1,000 rows tie at the cut. A fixed draw on “id” chose 200 of them." in notes
 
 
 def test_direction_repeats_drift_and_a_rank_column_of_the_files_own(write):

@@ -77,7 +77,7 @@ def test_stops_resolve_a_rare_event_model_and_do_not_grow_with_rows():
     generator = np.random.default_rng(2)
     labels = generator.random(300_000) < 0.002
     ranking = rank(labels, 1 / (1 + np.exp(9 - generator.normal(size=len(labels)) - 2 * labels)))
-    at = confusion(ranking, stops(ranking))
+    at = confusion(ranking, stops(ranking, shortened(ranking, landmarks(ranking))))
     assert len(at.threshold) < 2200
     assert (at.recall[0], at.fpr[0], at.flagged[-1]) == (1, 1, 0)
     assert max(np.abs(np.diff(at.recall)).max(), np.abs(np.diff(at.fpr)).max()) < 0.005

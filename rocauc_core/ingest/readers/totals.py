@@ -125,9 +125,11 @@ def _suspects(table: Table) -> dict[int, Row]:
     worded = [column for column, kind in enumerate(map(table.kind, range(len(table.headers))[:3])) if kind == pl.String]
     if not worded:
         return {}
+    # Cheap tests first blank out most cells.
     leading = list(map(table.text, worded))
     words = (pl.when(~cell.str.tail(1).is_between(pl.lit("0"), pl.lit("9"))).then(cell) for cell in leading)
-    is_header = leading[-1].str.strip_chars() == table.headers[worded[-1]].strip()
+    name = table.headers[worded[-1]].strip()
+    is_header = pl.when(leading[-1].str.contains(name, literal=True)).then(leading[-1]).str.strip_chars() == name
     odd = pl.any_horizontal(*(word.str.strip_chars().str.contains(f"(?i){_ANY_TOTAL}") for word in words), is_header)
     numbers = (
         table.read(odd).to_series().arg_true().to_numpy().astype(np.intp)[: 2_000_000 // max(len(table.headers), 20)]

@@ -82,7 +82,7 @@ class Chart {
     const { follow } = this.spec ?? {};
     const stop = follow && stopsNow[this.scope + follow.slider];
     if (!stop || stop[follow.x] == null || (follow.y && stop[follow.y] == null)) return null;
-    return { x: stop[follow.x], y: follow.y && stop[follow.y], isLine: !follow.y };
+    return { x: stop[follow.x], y: follow.y && stop[follow.y], isLine: !follow.y, caption: stop.caption };
   }
 
   placeMarker() {

@@ -49,7 +49,7 @@ async function pictureOf(chart, format, isClinical) {
     layout.shapes = [{ type: "line", x0: point.x, x1: point.x, yref: "paper", y0: 0, y1: 1, line: ink }];
   } else if (point) {
     const marker = { size: 14, symbol: "circle-open", color: "#000", line: ink };
-    data.push({ x: [point.x], y: [point.y], mode: "markers", marker, showlegend: false });
+    data.push({ x: [point.x], y: [point.y], mode: "markers", marker, meta: point.caption });
   }
   const paper = themed(layout, "#000", "Arial, sans-serif", "#fff");
   for (const [name, axis] of Object.entries({ x: paper.xaxis, y: paper.yaxis })) {

@@ -82,7 +82,7 @@ class View {
       }
       this.paint();
       if (spec.table) {
-        sortRows(this.table.firstChild);
+        sortRows(this.table.lastChild);
         this.table.scrollTop = scrolled;
       }
     }
@@ -128,7 +128,7 @@ class View {
       if (about.undefined && stop[about.field] === "–") node.append(element("small", "", about.undefined));
     }
     this.input.setAttribute("aria-valuetext", stop.value_text);
-    stopsNow[this.scope + name] = stop;
+    stopsNow[this.scope + name] = { ...stop, caption: `${this.spec.slider.label.name} ${stop.value_text}` };
     window.dispatchEvent(new Event("rocauc-stop"));
   }
 

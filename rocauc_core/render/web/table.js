@@ -24,7 +24,7 @@ window.rocaucSorting ??= [
 ];
 
 // `view` makes the terms and the fields. The order chosen in the table before it stays.
-function liveTable({ title, corner, rows, columns }, view, before) {
+function liveTable({ title, corner, rows, columns, scroll_hint }, view, before) {
   const header = (content, kind) =>
     Object.assign(element("th", kind, "", element("button", "rocauc-sort", "", content)), { scope: "col" });
   const headers = [header(corner), ...columns.map((column) => header(view.term(column), "number"))];
@@ -35,5 +35,6 @@ function liveTable({ title, corner, rows, columns }, view, before) {
   const line = (name, row) => element("tr", "", "", element("td", "", name), ...columns.map((each) => cell(each, row)));
   const head = element("thead", "", "", element("tr", "", "", ...headers));
   const table = element("table", "", "", element("caption", "", title), head, element("tbody", "", "", ...rows.map(line)));
-  return Object.assign(element("div", "rocauc-table live", "", table), { tabIndex: 0 });
+  const hint = Object.assign(element("p", "rocauc-more wide", `${scroll_hint} →`), { ariaHidden: "true" });
+  return Object.assign(element("div", "rocauc-table live", "", hint, table), { tabIndex: 0 });
 }
