@@ -97,7 +97,8 @@ def read_control(column: Profile, named: str | None, rows: Bools) -> tuple[str, 
 
 def mailed_only(model: Model, is_held_out: Bools, labels: Bools) -> Model:
     scores, of_controls = (np.where(rows, np.nan, model.scores) for rows in (is_held_out, ~is_held_out))
-    if len(np.unique(labels[~np.isnan(scores)])) < 2 or np.isnan(of_controls).all():
+    is_mailed = ~np.isnan(scores)
+    if not 0 < np.count_nonzero(labels & is_mailed) < np.count_nonzero(is_mailed) or np.isnan(of_controls).all():
         message = _(
             "{model} needs scores for the control group, and for mailed rows of both classes.", model=quoted(model.name)
         )

@@ -14,7 +14,7 @@ from rocauc_core.ingest.columns import design as signs
 from rocauc_core.ingest.columns import parts as part_words
 from rocauc_core.ingest.columns.asking import ask, column_answer, names, require_one_role
 from rocauc_core.ingest.columns.combined import CombinedTable
-from rocauc_core.ingest.columns.ids import id_hash
+from rocauc_core.ingest.columns.ids import count_repeats, id_hash
 from rocauc_core.ingest.columns.inference import Inference
 from rocauc_core.ingest.columns.profile import Profile, profiles
 from rocauc_core.ingest.dates import read_dates
@@ -233,7 +233,7 @@ def _read_subjects(design: Design, candidates: list[Profile]) -> None:
         own = ids.filter(rows).drop_nulls()
         # A few words under "subject" are more likely school subjects than people.
         least = _LEAST_SUBJECTS if any(map(str.isdigit, "".join(column.examples))) else 4 * _LEAST_SUBJECTS
-        if design.columns.subject or least <= own.n_unique() <= (1 - _LEAST_REPEATS) * len(own):
+        if design.columns.subject or least <= len(own) - count_repeats(own) <= (1 - _LEAST_REPEATS) * len(own):
             design.predictions = replace(design.predictions, subjects=_codes(ids))
             design.inferences += [] if design.columns.subject else [Inference("subject", (column.title,))]
             design.columns = replace(design.columns, subject=column.title)

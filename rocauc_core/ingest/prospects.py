@@ -9,7 +9,7 @@ from rocauc_core.errors import InputError, quoted
 from rocauc_core.i18n import _
 from rocauc_core.ingest import memory
 from rocauc_core.ingest.columns.converting import Score
-from rocauc_core.ingest.columns.ids import id_text, own_ids
+from rocauc_core.ingest.columns.ids import count_repeats, id_hash, id_text, own_ids
 from rocauc_core.ingest.columns.inference import Inference
 from rocauc_core.ingest.columns.profile import profiles
 from rocauc_core.ingest.columns.unlabelled import score_for_list
@@ -64,9 +64,6 @@ def _prospects(score: Score, rows: Bools) -> Prospects:
     if np.isnan(scores).all():
         raise InputError(_("Column {column} holds no scores.", column=quoted(score.column.title)), "score")
     unscored = len(table.not_blank(np.flatnonzero(np.isnan(scores) & rows)))
-    id_column = next((found.index for found in own_ids(profiles(table)) if found.index != column), None)
-    repeated = 0
-    if id_column is not None:
-        ids = table.read(id_text(table, id_column)).to_series().filter(~np.isnan(scores)).drop_nulls()
-        repeated = len(ids) - ids.n_unique()
-    return Prospects(table, column, scores, unscored, id_column, repeated, score.inferences)
+    key = next((found for found in own_ids(profiles(table)) if found.index != column), None)
+    repeated = count_repeats(table.read(id_hash(key)).to_series().filter(~np.isnan(scores))) if key else 0
+    return Prospects(table, column, scores, unscored, key.index if key else None, repeated, score.inferences)

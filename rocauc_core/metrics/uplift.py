@@ -6,7 +6,7 @@ from typing import Any, Literal
 
 import numpy as np
 
-from rocauc_core.metrics.arrays import ratio, running_total, sorted_with_order
+from rocauc_core.metrics.arrays import gathered, map_in_parallel, ratio, running_total, sorted_with_order
 from rocauc_core.metrics.campaign import Economics, Plan, Profit
 from rocauc_core.metrics.delong import SMALL_CLASS
 from rocauc_core.metrics.proportions import Z95, Interval
@@ -64,11 +64,13 @@ def experiment(keys: Floats, is_held_out: Bools, outcomes: Floats, mass: Floats,
     """The lowest key is the best score."""
     keys, order = sorted_with_order(keys)
     edges, is_held_out = ties(keys)[1], is_held_out.take(order)
-    outcomes, mass, squares = (each.take(order) for each in (outcomes, mass, squares))
-    mailed, held_out = (
-        Arm(*(running_total(each * members)[edges] for each in (mass, squares, mass * outcomes, mass * outcomes**2)))
-        for members in (~is_held_out, is_held_out)
-    )
+    outcomes, mass, squares = (gathered(each, order) for each in (outcomes, mass, squares))
+    amounts = mass, squares, mass * outcomes, mass * outcomes**2
+
+    def arm(members: Bools) -> Arm:
+        return Arm(*(running_total(each * members)[edges] for each in amounts))
+
+    mailed, held_out = map_in_parallel(arm, [~is_held_out, is_held_out], size=len(keys))
     both = mailed.mass + held_out.mass
     return Experiment(both / both[-1], mailed, held_out)
 

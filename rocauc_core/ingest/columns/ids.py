@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from itertools import product
 
+import numpy as np
 import polars as pl
 
 from rocauc_core.errors import Answer, InputError, Question, listed, quoted
@@ -29,6 +30,12 @@ def id_hash(column: Profile) -> pl.Expr:
     """Stands in for long ids while it is being decided whether they are ids at all."""
     text = id_text(column.table, column.index)
     return pl.when(text.is_not_null()).then(text.hash())
+
+
+def count_repeats(hashes: pl.Series) -> int:
+    """The rows whose id an earlier row has. NumPy's sort finds them several times as fast as Polars' hash table."""
+    ordered = np.sort(hashes.drop_nulls().to_numpy())
+    return int(np.count_nonzero(ordered[1:] == ordered[:-1]))
 
 
 def own_ids(columns: list[Profile]) -> list[Profile]:

@@ -102,8 +102,9 @@ def _suspects(key: Profile, columns: list[Profile], label: Profile) -> list[Prof
     if ids > 0.9 * size:
         # The sample of a longer file misses the repeats. A very long one is read through only on a sign of them.
         columns = [column for column in columns if not column.is_numeric or _is_in_blocks(column)]
-        if columns and key.table.height > _QUICK_TO_SEARCH and not _top_ids_repeat(key):
-            columns = list(filter(_is_in_blocks, columns))
+        if columns and key.table.height > _QUICK_TO_SEARCH:
+            shuffled = _telling_top_rows_apart(key, columns, label)
+            columns = [column for column in columns if column in shuffled or _is_in_blocks(column)]
         if not columns or not _first_ids_repeat(key):
             return []
     return [column for column in columns if pairs(column) >= 0.98 * size]
@@ -113,10 +114,13 @@ def _is_in_blocks(column: Profile) -> bool:
     return int(np.count_nonzero(column.keys[1:] != column.keys[:-1])) < len(column.classes)
 
 
-def _top_ids_repeat(key: Profile) -> bool:
-    """Where models' rows are shuffled, so many of them hold about 20 repeats."""
-    top = key.table.cells.head(math.isqrt(40 * key.table.height))
-    return bool(top.select(key.table.text(key.index).is_duplicated().any()).collect().item())
+def _telling_top_rows_apart(key: Profile, columns: list[Profile], label: Profile) -> list[Profile]:
+    """Those that differ, unlike the label, where an id repeats. Shuffled models have about 50 repeats in these rows."""
+    table = key.table
+    top = table.cells.head(math.isqrt(100 * table.height)).filter(table.text(key.index).is_duplicated())
+    differs = (table.text(each.index).n_unique().over(str(key.index)).gt(1).mean() for each in {label, *columns})
+    shares = top.select(differs).collect().fill_null(0).row(0, named=True)
+    return [column for column in columns if shares[str(column.index)] > 0.9 and shares[str(label.index)] < 0.1]
 
 
 def _first_ids_repeat(key: Profile) -> bool:
