@@ -63,6 +63,7 @@ def others() -> None:
     lines = {
         "Parts and 24 months": "report --split part --date day",
         "Subjects of four rows": "report --subject person",
+        "The same with `--bootstrap`": "report --subject person --bootstrap",
         "Weak spots, and groups by an amount": "report --weak-spots --segment spend",
         "A control group and a campaign": f"report --treatment arm {costs}",
     }

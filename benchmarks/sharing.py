@@ -36,6 +36,6 @@ def run() -> None:
         other.type("N, the number to list", 1_000_000)
         build = other.page.get_by_role("button", name="Download the list (Excel)").click
         beside("Builds a workbook of 1,000,000 rows", build, "Making the file")
-        other.page.get_by_role("button", name="Cancel").click()
+        expect(other.page.get_by_text("Making the file")).to_have_count(0, timeout=120_000)
         other.go("roc")
         beside("Resamples 250,000 subjects", other.page.get_by_text("Will the cut-off hold up?").click, "Resampling")

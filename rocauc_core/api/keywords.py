@@ -10,6 +10,7 @@ import numpy as np
 
 from rocauc_core.errors import InputError, listed, quoted
 from rocauc_core.i18n import _
+from rocauc_core.ingest.columns.outputs import adds_to_one
 from rocauc_core.loading.options import OPTION_OF
 from rocauc_core.metrics.arguments import shown
 from rocauc_core.metrics.cutoffs import Constraint
@@ -37,9 +38,11 @@ def split(keywords: Mapping[str, Any], *, has_data: bool) -> tuple[dict[str, Any
             arrays[name], options[name] = options[name], name
     score = options.get("score", "")
     are_names = has_data and isinstance(score, list | tuple) and all(isinstance(each, str) for each in score)
-    if not (isinstance(score, str) or are_names):
-        if getattr(score, "ndim", 1) == 2 and score.shape[1] > 2 and not hasattr(score, "columns"):
-            score = {f"p_{number}": column for number, column in enumerate(np.asarray(score).T)}  # predict_proba's
+    width = score.shape[1] if getattr(score, "ndim", 1) == 2 and not hasattr(score, "columns") else 1
+    if width == 2 and not has_data and _are_shares(np.asarray(score)[:1000]):
+        arrays |= _by_class(options.pop("score"))  # named as scores, the two would be rival models
+    elif not (isinstance(score, str) or are_names):
+        score = _by_class(score) if width > 2 else score
         is_several = isinstance(score, Mapping) or hasattr(score, "columns")
         models = (
             {str(name): score[name] for name in getattr(score, "columns", score)} if is_several else {"score": score}
@@ -48,6 +51,15 @@ def split(keywords: Mapping[str, Any], *, has_data: bool) -> tuple[dict[str, Any
             raise InputError(_("Column {column} is chosen for two roles.", column=quoted(taken.pop())), "score")
         arrays, options["score"] = arrays | models, list(models)
     return {name: _checked(name, value) for name, value in options.items()}, arrays
+
+
+def _are_shares(numbers: Any) -> bool:
+    return numbers.dtype.kind == "f" and adds_to_one(numbers)
+
+
+def _by_class(probabilities: Any) -> dict[str, Any]:
+    """The columns of `predict_proba`."""
+    return {f"p_{number}": column for number, column in enumerate(np.asarray(probabilities).T)}
 
 
 def _checked(name: str, given: Any) -> Any:

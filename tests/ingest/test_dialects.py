@@ -226,6 +226,7 @@ def test_parquet_float32_reads_as_it_is_seen():
 
 
 @pytest.mark.parametrize("seed", range(30))
+@pytest.mark.slow
 def test_fuzzed_files_give_a_result_or_a_refusal(seed):
     pick = random.Random(seed)
     pieces = [

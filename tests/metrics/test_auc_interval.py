@@ -38,6 +38,7 @@ def coverage(shape, setting, runs):
 
 @pytest.mark.parametrize("shape", SHAPES)
 @pytest.mark.parametrize("setting", SETTINGS)
+@pytest.mark.slow
 def test_the_interval_covers_in_hard_settings(shape, setting):
     assert coverage(shape, setting, 400)[0] >= 0.93
 
@@ -64,6 +65,7 @@ def test_uneven_weights_make_a_sample_small():
 
 
 @pytest.mark.parametrize("setting", [(60, 600, 0.7, 1.5), (5, 100, 0.8, 0)])
+@pytest.mark.slow
 def test_equal_models_are_told_apart_about_one_time_in_twenty(setting):
     generator, verdicts = np.random.default_rng(2), []
     for _run in range(1500):

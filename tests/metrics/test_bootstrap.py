@@ -49,6 +49,7 @@ def test_resampling_neighbours_together_changes_little(kind, monkeypatch):
     assert check.threshold == pytest.approx(exact.threshold, abs=0.11)
 
 
+@pytest.mark.slow
 def test_bands_agree_with_resampling_rows():
     labels, scores, _amounts = binormal(2, 300)
     generator, classes = np.random.default_rng(0), (np.flatnonzero(labels), np.flatnonzero(~labels))

@@ -94,6 +94,7 @@ def false_verdicts(size, centre, design, runs):
     ("size", "centre", "design"),
     [(40, 0, "plain"), (120, 0, "plain"), (2000, -4.5, "rounded"), (400, 0, "weights"), (1500, -3.5, "true share")],
 )
+@pytest.mark.slow
 def test_a_calibrated_model_is_faulted_at_most_one_time_in_twenty(size, centre, design):
     assert false_verdicts(size, centre, design, 400) <= 0.05
 

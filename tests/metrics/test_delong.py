@@ -65,6 +65,7 @@ def test_weights_and_prevalence_do_not_enlarge_the_sample():
 
 
 @pytest.mark.parametrize("weighted", [False, True])
+@pytest.mark.slow
 def test_intervals_cover_near_95_percent(weighted):
     """Binormal scores. Weighted, high scores are over-sampled four to one and weighted back."""
     generator, runs = np.random.default_rng(7), 1000
