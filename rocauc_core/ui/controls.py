@@ -42,7 +42,14 @@ def bound(
     # Writing an unchanged value would wipe out what the user is typing while the page reruns.
     if key not in st.session_state or st.session_state[key] != current:
         st.session_state[key] = current
-    return widget(label, key=key, on_change=guarded(lambda: apply(st.session_state[key])), **options)
+
+    def apply_if_changed() -> None:
+        """A page that lags behind sends the values of widgets that are gone, and Streamlit takes them for changes."""
+        nonlocal current
+        if st.session_state[key] != current:
+            apply(current := st.session_state[key])
+
+    return widget(label, key=key, on_change=guarded(apply_if_changed), **options)
 
 
 def choice(

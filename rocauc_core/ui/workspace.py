@@ -117,7 +117,9 @@ class Workspace:
         return replace(self.draft.last_try or Reading(self.draft.request), request=self.draft.request)
 
     def show(self, source: str) -> None:
-        self.shown = source
+        """A slow page may still offer data that has been cleared."""
+        if source in self.sources or source in demos():
+            self.shown = source
 
     def speak(self, language: str) -> None:
         self.language = language
@@ -267,6 +269,8 @@ class Workspace:
         assert draft is not None
         revised = self.sources[draft.revises] if draft.revises else None
         reading = load(draft.request, revised.reading if revised else None, draft.last_try)
+        if self.draft is not draft:  # a later run of the page has cleared, replaced or settled it meanwhile
+            return
         if reading.error:
             self.draft = replace(draft, request=reading.request, last_try=reading, is_tried=True)
             return

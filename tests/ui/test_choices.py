@@ -9,6 +9,7 @@ from rocauc_core import InputError
 from rocauc_core.ingest.readers.files import File
 from rocauc_core.settings import Layout
 from rocauc_core.store.settings_file import write_settings
+from rocauc_core.ui import workspace
 from rocauc_core.ui.customers import Customers
 from rocauc_core.ui.workspace import UPLOAD, Workspace
 from tests.ui.books import book_file, csv_file, month, said, settled, uploaded
@@ -246,3 +247,25 @@ def test_a_converted_score_stays_converted_once_it_is_chosen_by_hand():
 def test_weights_too_small_to_work_with_are_refused_on_reading():
     space = uploaded(File("a.csv", b"label,score,sample_weight\n1,0.9,1e-170\n0,0.2,1e-170\n"))
     assert "too small to work with (line 2)" in str(space.reading.error)
+
+
+def test_cleared_data_cannot_be_chosen_by_a_page_that_lags():
+    space = uploaded(csv_file("march.csv", month(0, 0.3)))
+    space.clear()
+    space.show("upload")
+    assert space.model.estimate.auc == 0.875
+
+
+@pytest.mark.parametrize("meanwhile", ["clear", "upload"])
+def test_a_slow_reading_does_not_undo_what_was_done_meanwhile(meanwhile, monkeypatch):
+    space, load = Workspace(), workspace.load
+
+    def overtaken(*arguments):
+        monkeypatch.setattr(workspace, "load", load)
+        space.clear() if meanwhile == "clear" else space.receive([csv_file("april.csv", month(1, 0.3))])
+        return load(*arguments)
+
+    monkeypatch.setattr(workspace, "load", overtaken)
+    space.receive([csv_file("march.csv", month(0, 0.3))])
+    space.settle()
+    assert settled(space).review.dataset.table.name == ("model_1.csv" if meanwhile == "clear" else "april.csv")
