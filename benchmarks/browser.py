@@ -55,10 +55,10 @@ def _upload_and_slide(browser: Browser, url: str, size: int, watched: str) -> tu
     uploads, moves = [], []
     for seed in range(4 if size <= 10**6 else 2):
         path, app = data.csv(size, seed=seed), Visitor(browser, url)
-        app.page.wait_for_timeout(1000)
+        app.page.wait_for_timeout(3000)  # until the opening page has loaded, which is no part of the upload
+        before = app.page.evaluate("document.querySelector('.js-line')?.getAttribute('d') ?? ''")
 
-        def upload(app: Visitor = app, path: Path = path) -> None:
-            before = app.page.evaluate("document.querySelector('.js-line')?.getAttribute('d') ?? ''")
+        def upload(app: Visitor = app, path: Path = path, before: str = before) -> None:
             app.page.locator("input[type=file]").first.set_input_files(path)
             is_drawn = "(before) => (document.querySelector('.js-line')?.getAttribute('d') ?? before) !== before"
             app.page.wait_for_function(is_drawn, arg=before, timeout=600_000)

@@ -1,4 +1,4 @@
-"""Many rows as xlsx. XlsxWriter makes the workbook around them, but would take ten times as long over the cells."""
+"""Many rows as xlsx. XlsxWriter makes the workbook around them, but would take far longer over the cells."""
 
 import io
 import re
