@@ -83,7 +83,7 @@ def _chart(model: ModelReview) -> Chart:
     predicted = [row["predicted"] for row in rows]
     top = min(1.3 * max(*predicted, *(row["observed_ci"][1] for row in rows)), 1)
     # On linear axes, the groups of a rare event would lie in a heap at the origin.
-    is_logarithmic = predicted[0] > 0 and statistics.median(predicted) < top / 15
+    is_logarithmic = predicted[0] > 1e-300 and statistics.median(predicted) < top / 15
     unseen = [row for row in rows if is_logarithmic and not row["observed"]]
     x, y, ends = ([row[key] for row in rows if row not in unseen] for key in ("predicted", "observed", "observed_ci"))
     span, diagonal = (-0.02 * top, 1.02 * top), (0.0, 1.0)
