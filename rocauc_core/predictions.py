@@ -120,6 +120,11 @@ class Predictions:
     subjects: Indices | None = None  # each row's, numbered from 0
     classes: SeveralClasses | None = None  # each model is then one class, and has its labels from `of_class`
 
+    @property
+    def used(self) -> Bools:
+        """The rows that any model uses."""
+        return np.asarray(np.logical_or.reduce([model.used for model in self.models]))
+
     def of_class(self, name: str) -> "Predictions":
         assert self.classes is not None
         truth = self.classes.truth

@@ -103,8 +103,7 @@ def _too_many(column: Profile, most: int, role: Choice) -> InputError:
 
 def _read_parts(design: Design, column: Profile) -> None:
     predictions, choice = design.predictions, design.columns
-    is_used = np.logical_or.reduce([model.used for model in predictions.models])
-    rows = is_used.copy()
+    rows = predictions.used
     for model in predictions.models:
         rows[model.excluded.get(Reason.MISSING_LABEL, [])] = True
     found = _grouped(column, rows)
@@ -172,7 +171,7 @@ def _ask_about_control(design: Design, columns: list[Profile]) -> None:
 
 def _read_control(design: Design, column: Profile) -> None:
     predictions = design.predictions
-    rows = np.logical_or.reduce([model.used for model in predictions.models])
+    rows = predictions.used
     value, is_held_out = control.read_control(column, design.columns.control, rows)
     models = tuple(control.mailed_only(model, is_held_out, predictions.labels) for model in predictions.models)
     design.predictions, design.columns = replace(predictions, models=models), replace(design.columns, control=value)
@@ -180,7 +179,7 @@ def _read_control(design: Design, column: Profile) -> None:
 
 def _read_folds(design: Design, column: Profile, repeat: Profile | None) -> bool:
     """Whether the cross-validation is repeated."""
-    rows = np.logical_or.reduce([model.used for model in design.predictions.models])
+    rows = design.predictions.used
     folds, is_named = _grouped(column, rows), bool(design.columns.fold)
     repeats = _grouped(repeat, rows) if repeat and repeat is not column else None
     if repeats and len(repeats.values) > 1:

@@ -31,7 +31,7 @@ def drop_unpairable(account: Account, stack: Stack) -> None:
 def unstack(table: Table, predictions: Predictions, stack: Stack) -> tuple[Table, Predictions, Bools, Indices]:
     """Also gives the old rows that stand for the new: those in use, and all. One that is left out stays on its own."""
     assert stack.id is not None
-    used = np.logical_or.reduce([model.used for model in predictions.models])
+    used = predictions.used
     ids = table.read(id_text(table, stack.id.index)).with_columns(used=pl.Series(used)).with_row_index("row")
     first = ids.select(pl.when("used").then(pl.col("row").min().over("0", "used")).otherwise("row")).to_series()
     leading, new_row = np.unique(first.to_numpy().astype(np.intp), return_inverse=True)

@@ -84,10 +84,8 @@ def _row(columns: Sequence[str], are_numbers: Sequence[pl.Expr], styles: Sequenc
 
 def _content(cell: pl.Expr, is_number: pl.Expr, styles: Sequence[str]) -> pl.Expr:
     """A cell's XML from its style on, or null for an empty one. A number that ends in 0 keeps its decimals."""
-    digits, text = (
-        pl.when(is_number).then(cell).str.replace(",", ".", literal=True),
-        pl.when(~is_number & (cell != "")).then(cell),
-    )
+    digits = pl.when(is_number).then(cell).str.replace(",", ".", literal=True)
+    text = pl.when(~is_number & (cell != "")).then(cell)
     decimals = digits.str.extract(r"\.([0-9]*0)$").str.len_bytes()
     style = decimals.replace_strict(range(1, len(styles)), styles[1:], default="0", return_dtype=pl.String)
     escaped = text.str.replace_all("(_x[0-9a-fA-F]{4}_)", "_x005F${1}").str.replace_many(_ESCAPES)

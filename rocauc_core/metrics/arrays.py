@@ -105,10 +105,8 @@ def sorted_with_order(values: Floats, members: Bools | None = None, sign: int = 
 
     over_blocks(compare, len(packed) - 1)
     over_blocks(unpack, len(packed))
-    order, unsure = (
-        packed,
-        np.flatnonzero(alike[1:] | alike[:-1]),
-    )  # keys that differ only in the borrowed bits, if at all
+    order = packed
+    unsure = np.flatnonzero(alike[1:] | alike[:-1])  # keys that differ only in the borrowed bits, if at all
     if not ((near := result[unsure])[1:] >= near[:-1]).all():
         mended = unsure[np.argsort(near)]
         result[unsure], order[unsure] = result[mended], order[mended]
